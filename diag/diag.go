@@ -1,0 +1,131 @@
+// Package diag holds the messages that passes send to users: what is wrong, where, and how to fix it.
+package diag
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Level says how much a message matters.
+type Level uint8
+
+const (
+	// Note reports something that the settings asked for, such as faces left out.
+	Note Level = iota
+	// Warning reports an output that differs from its source in a way that the user may not expect.
+	Warning
+	// Error reports that no right output can be made.
+	Error
+)
+
+func (l Level) String() string { return [...]string{"note", "warning", "error"}[min(l, Error)] }
+
+// MarshalText writes the level's name, for JSON.
+func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// Message is one diagnostic. A *Message is an error.
+//
+// Passes see no paths, and their messages are cached under content keys, so a pass leaves File empty
+// for the source that it works on; whoever shows the message fills it in. For a file that the source
+// refers to, File is relative to the source's folder.
+type Message struct {
+	Level Level `json:"level"`
+	// Cause is a short phrase with no names or numbers in it ("unsupported node"). Summaries group by it.
+	Cause string `json:"cause"`
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+	Node  string `json:"node,omitempty"`
+	Text  string `json:"text"`
+	Fix   string `json:"fix,omitempty"`
+}
+
+// Errorf makes an error message.
+func Errorf(cause, format string, args ...any) *Message {
+	return &Message{Level: Error, Cause: cause, Text: fmt.Sprintf(format, args...)}
+}
+
+// At names the node, mesh, clip or other part of the file that the message is about.
+func (m *Message) At(node string) *Message {
+	m.Node = node
+	return m
+}
+
+// Fixf says what the user can do about it.
+func (m *Message) Fixf(format string, args ...any) *Message {
+	m.Fix = fmt.Sprintf(format, args...)
+	return m
+}
+
+// Error gives the message on one line, without its level.
+func (m *Message) Error() string {
+	var b strings.Builder
+	if m.File != "" {
+		b.WriteString(m.File)
+		if m.Line > 0 {
+			fmt.Fprintf(&b, ":%d", m.Line)
+		}
+		b.WriteString(": ")
+	} else if m.Line > 0 {
+		fmt.Fprintf(&b, "line %d: ", m.Line)
+	}
+	if m.Node != "" {
+		fmt.Fprintf(&b, "%q: ", m.Node)
+	}
+	b.WriteString(m.Text)
+	if m.Fix != "" {
+		b.WriteString("; " + m.Fix)
+	}
+	return b.String()
+}
+
+// From returns the message inside err, or makes one from its text.
+func From(err error) Message {
+	if m, ok := errors.AsType[*Message](err); ok {
+		return *m
+	}
+	return Message{Level: Error, Cause: "other", Text: err.Error()}
+}
+
+// Log collects the notes and warnings of one step. It is not safe for concurrent use.
+type Log struct {
+	Messages []Message
+}
+
+// Warnf adds a warning. The result is for At and Fixf, and holds until the next message is added.
+func (l *Log) Warnf(cause, format string, args ...any) *Message {
+	return l.add(Warning, cause, fmt.Sprintf(format, args...))
+}
+
+// Notef adds a note. The result is for At and Fixf, and holds until the next message is added.
+func (l *Log) Notef(cause, format string, args ...any) *Message {
+	return l.add(Note, cause, fmt.Sprintf(format, args...))
+}
+
+func (l *Log) add(level Level, cause, text string) *Message {
+	l.Messages = append(l.Messages, Message{Level: level, Cause: cause, Text: text})
+	return &l.Messages[len(l.Messages)-1]
+}
+
+// List quotes the first few names and counts the rest.
+func List(names []string) string {
+	const shown = 8
+	quoted := make([]string, 0, shown)
+	for _, name := range names[:min(len(names), shown)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	text := strings.Join(quoted, ", ")
+	if len(names) > shown {
+		text += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return text
+}
+
+// Count gives a number with its noun: "1 bone", "2 bones".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
