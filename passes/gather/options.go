@@ -1,0 +1,46 @@
+package gather
+
+// Options are the settings of a scene that gathering reads. All of them enter the step's key.
+type Options struct {
+	// NoAnimation keeps only the saved pose.
+	NoAnimation bool
+	// ClipsOnly is set for a clip file: meshes are not read, and every node is kept.
+	ClipsOnly bool
+	// FPS is the rate at which clips are sampled; 0 for the file's.
+	FPS           int
+	IncludeHidden bool
+	// Exclude holds patterns for the names of nodes whose meshes, and those below, are left out.
+	Exclude []string
+	// ExcludeMaterials holds patterns for the materials whose faces are left out. Unless
+	// ExcludeMaterialsSet, those marked Default are.
+	ExcludeMaterials    []string
+	ExcludeMaterialsSet bool
+	LODs                LODRule
+	// SkinThrough lists the types of Maya node that may stand between a skinCluster and its mesh.
+	SkinThrough []string
+	// PathMap replaces the start of a path in a Maya reference ("$ASSETS", "D:/show") by a folder
+	// relative to the source's.
+	PathMap map[string]string
+}
+
+// LODRule says how a mesh gets its level of detail.
+type LODRule string
+
+// The rules. The empty string means LODsAuto.
+const (
+	LODsAuto   LODRule = "auto"
+	LODsSuffix LODRule = "suffix"
+	LODsNone   LODRule = "none"
+)
+
+// Limits on a scene, set well above real use.
+const (
+	MaxNodes     = 1 << 20
+	MaxDepth     = 2048 // of the hierarchy
+	MaxTriangles = 1 << 25
+	MaxVertices  = 1 << 25
+	MaxTakes     = 1 << 14
+	MaxFrames    = 1 << 20 // of one take
+	// MaxSamples limits the frames of all takes times the nodes that matter.
+	MaxSamples = 1 << 27
+)

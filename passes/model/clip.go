@@ -1,0 +1,96 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
+
+// Clip is an animation of a rig, sampled on every frame.
+type Clip struct {
+	Frames    int
+	Rate      int // frames a second
+	Positions Channel[geom.Vec3f]
+	Rotations Channel[geom.Quatf]
+	Scales    Channel[geom.Vec3f]
+}
+
+// Channel holds one track for each node, end to end. A track has no values if the node stays as it
+// was saved, one if it is constant, and otherwise one for each frame.
+type Channel[T comparable] struct {
+	Ends   []uint32
+	Values []T
+}
+
+// Of returns the track of node n. Nodes past the last one added have none.
+func (c *Channel[T]) Of(n int32) []T {
+	if int(n) >= len(c.Ends) {
+		return nil
+	}
+	var start uint32
+	if n > 0 {
+		start = c.Ends[n-1]
+	}
+	return c.Values[start:c.Ends[n]]
+}
+
+// Add appends the next node's track, as one value if all its values are equal.
+func (c *Channel[T]) Add(track []T) {
+	if len(track) > 1 && !slices.ContainsFunc(track, func(v T) bool { return v != track[0] }) {
+		track = track[:1]
+	}
+	c.Values = append(c.Values, track...)
+	c.Ends = append(c.Ends, uint32(len(c.Values)))
+}
+
+// Tracks is the animation of one node, with lengths as in a Channel.
+type Tracks struct {
+	Positions []geom.Vec3f
+	Rotations []geom.Quatf
+	Scales    []geom.Vec3f
+}
+
+// Of returns the tracks of node n.
+func (c *Clip) Of(n int32) Tracks {
+	return Tracks{c.Positions.Of(n), c.Rotations.Of(n), c.Scales.Of(n)}
+}
+
+// Add appends the next node's tracks.
+func (c *Clip) Add(t Tracks) {
+	c.Positions.Add(t.Positions)
+	c.Rotations.Add(t.Rotations)
+	c.Scales.Add(t.Scales)
+}
+
+// Len returns the length of the longest track.
+func (t *Tracks) Len() int { return max(len(t.Positions), len(t.Rotations), len(t.Scales)) }
+
+// At returns the local transform on a frame, with absent tracks taken from rest.
+func (t *Tracks) At(frame int, rest geom.TRS) geom.TRS {
+	if n := len(t.Positions); n > 0 {
+		rest.T = t.Positions[min(frame, n-1)].Wide()
+	}
+	if n := len(t.Rotations); n > 0 {
+		rest.R = t.Rotations[min(frame, n-1)].Wide()
+	}
+	if n := len(t.Scales); n > 0 {
+		rest.S = t.Scales[min(frame, n-1)].Wide()
+	}
+	return rest
+}
+
+// Append adds a frame to all three tracks.
+func (t *Tracks) Append(local geom.TRS) {
+	t.Positions = append(t.Positions, local.T.Narrow())
+	t.Rotations = append(t.Rotations, local.R.Narrow())
+	t.Scales = append(t.Scales, local.S.Narrow())
+}
+
+// Pose fills pose with the rig on one frame. order is the rig's Order, or a part of it that holds
+// the ancestors of all its nodes.
+func (c *Clip) Pose(rig *Rig, order []int32, frame int, pose Pose) {
+	for _, n := range order {
+		tracks := c.Of(n)
+		pose.Set(n, rig.Nodes[n].Parent, tracks.At(frame, rig.Nodes[n].Rest))
+	}
+}

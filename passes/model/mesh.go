@@ -1,0 +1,78 @@
+package model
+
+import "github.com/rigbuild/rigbuild/passes/geom"
+
+// Geometry holds the meshes, without what moves them.
+type Geometry struct {
+	Meshes []Mesh
+}
+
+// Mesh is a list of triangles with one material, on one LOD.
+type Mesh struct {
+	Surface  int // index into Names.Surfaces
+	Material int // index into Names.Materials and Materials.List
+	LOD      int
+	Vertices
+	Indices []uint32
+}
+
+// Vertices holds parallel arrays, all but Positions optional.
+type Vertices struct {
+	Positions []geom.Vec3f
+	Normals   []geom.Vec3f
+	// Tangents point along rising u. The bitangent, W * (normal × tangent), points up the image.
+	Tangents []geom.Vec4f
+	UVs      []geom.Vec2f
+	// SecondUVs is for materials that read another set, such as baked occlusion.
+	SecondUVs []geom.Vec2f
+	Colors    []geom.Vec4f
+}
+
+// Influence takes vertices into the space of a node: a vertex is posed by world(Node) · Matrix.
+type Influence struct {
+	Matrix geom.Affine
+	Node   int64
+}
+
+// MaxWeights is the most influences that a vertex keeps.
+const MaxWeights = 4
+
+// Weights binds one vertex. The strongest come first, they total 1, and unused places are all zero.
+type Weights struct {
+	Influence [MaxWeights]uint32
+	Weight    [MaxWeights]float32
+}
+
+// Count returns the number of places in use.
+func (w *Weights) Count() int {
+	n := 1
+	for n < MaxWeights && w.Weight[n] > 0 {
+		n++
+	}
+	return n
+}
+
+// Skin binds each mesh of a Geometry to a rig.
+type Skin struct {
+	Influences []Influence
+	Meshes     []MeshSkin
+}
+
+// MeshSkin binds one mesh.
+type MeshSkin struct {
+	// Weights has an entry for each vertex, or just one if the mesh is rigid.
+	Weights []Weights
+	// Spill holds the weights that the source had beyond the strongest four, by rising vertex, so that
+	// the cost of dropping them can be stated.
+	Spill []Spill
+}
+
+// Of returns the weights of a vertex.
+func (m *MeshSkin) Of(vertex int) *Weights { return &m.Weights[min(vertex, len(m.Weights)-1)] }
+
+// Spill is a dropped weight, as a share of all that its vertex had in the source.
+type Spill struct {
+	Vertex    uint32
+	Influence uint32
+	Weight    float32
+}

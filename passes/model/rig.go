@@ -1,0 +1,134 @@
+// Package model holds the data that passes exchange. It is neutral between formats: floats, metres,
+// right-handed axes with Y up, counter-clockwise faces, and texture coordinates with v running down.
+//
+// Values are shared between steps and never modified. Bones travel as indices, with their names kept
+// apart in Names, so that a rename touches neither geometry nor animation. Elements of long slices
+// hold no pointers and no padding, so that they are hashed and stored without a copy.
+package model
+
+import "github.com/rigbuild/rigbuild/passes/geom"
+
+// None stands for no node: the parent of a root, or the model's own space.
+const None = -1
+
+// Scene is all that is gathered from one source. Each field is a separate output of the step.
+type Scene struct {
+	Names     Names
+	Rig       Rig
+	Geometry  Geometry
+	Skin      Skin
+	Materials Materials
+	Clips     []Clip
+}
+
+// Rig is the hierarchy in the pose that the file was saved in.
+type Rig struct {
+	// Nodes has parents before their children as gathered. Edits keep each node's index, so after
+	// them, walk it by Order.
+	Nodes []Node
+	// Tags holds the attachment points.
+	Tags []Tag
+}
+
+// Role says what a node was in the source.
+type Role uint32
+
+const (
+	// Transform is a node of the source that is not a joint.
+	Transform Role = iota
+	// Joint is a skeleton node of the source, or one that a skin uses.
+	Joint
+	// ScaleHelper carries its parent's scale, so that some of the parent's children can do without
+	// it. Its world transform is the one that the source gives that parent.
+	ScaleHelper
+	// ShearHelper stands above its one child and holds the part of that child's transform that shears.
+	ShearHelper
+)
+
+// Helper reports whether the node was made by us and is not in the source.
+func (r Role) Helper() bool { return r >= ScaleHelper }
+
+// Node is one transform.
+type Node struct {
+	Rest   geom.TRS
+	Parent int32
+	Role   Role
+}
+
+// Tag is a named frame that follows a node.
+type Tag struct {
+	Matrix geom.Affine
+	Node   int64
+}
+
+// Order lists the nodes depth first, parents before children, siblings by index.
+func (r *Rig) Order() []int32 {
+	// Slot 0 of firstChild is for the roots; links are one more than the index, so that 0 ends a list.
+	firstChild, nextSibling := make([]int32, len(r.Nodes)+1), make([]int32, len(r.Nodes))
+	for n := len(r.Nodes) - 1; n >= 0; n-- {
+		slot := r.Nodes[n].Parent + 1
+		nextSibling[n], firstChild[slot] = firstChild[slot], int32(n)+1
+	}
+	order := make([]int32, 0, len(r.Nodes))
+	for pending := []int32{firstChild[0]}; len(pending) > 0; {
+		link := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if link != 0 {
+			order = append(order, link-1)
+			pending = append(pending, nextSibling[link-1], firstChild[link])
+		}
+	}
+	return order
+}
+
+// Carriers gives, for each node, the one whose world transform is the source's for it: its scale
+// helper if it has one, else itself.
+func (r *Rig) Carriers() []int32 {
+	carriers := make([]int32, len(r.Nodes))
+	for n := range carriers {
+		carriers[n] = int32(n)
+	}
+	for n, node := range r.Nodes {
+		if node.Role == ScaleHelper {
+			carriers[node.Parent] = int32(n)
+		}
+	}
+	return carriers
+}
+
+// SourceParent returns the nearest ancestor of n that is not a helper, or None.
+func (r *Rig) SourceParent(n int32) int32 {
+	parent := r.Nodes[n].Parent
+	for parent != None && r.Nodes[parent].Role.Helper() {
+		parent = r.Nodes[parent].Parent
+	}
+	return parent
+}
+
+// Pose holds a model-space transform for each node or bone.
+type Pose []geom.Affine
+
+// Of returns the transform of n, which may be None.
+func (p Pose) Of(n int32) geom.Affine {
+	if n == None {
+		return geom.Identity()
+	}
+	return p[n]
+}
+
+// Set poses n from its local transform and its parent, which must have been posed.
+func (p Pose) Set(n, parent int32, local geom.TRS) {
+	p[n].SetTRS(local.T, local.R, local.S)
+	if parent != None {
+		p[n].SetMul(&p[parent], &p[n])
+	}
+}
+
+// RestPose returns the pose that the file was saved in.
+func (r *Rig) RestPose() Pose {
+	pose := make(Pose, len(r.Nodes))
+	for _, n := range r.Order() {
+		pose.Set(n, r.Nodes[n].Parent, r.Nodes[n].Rest)
+	}
+	return pose
+}
