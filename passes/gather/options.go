@@ -39,8 +39,10 @@ const (
 	MaxDepth     = 2048 // of the hierarchy
 	MaxTriangles = 1 << 25
 	MaxVertices  = 1 << 25
-	MaxTakes     = 1 << 14
-	MaxFrames    = 1 << 20 // of one take
+	// MaxInfluences limits the joints of all skins, counted again for each mesh.
+	MaxInfluences = 1 << 22
+	MaxTakes      = 1 << 14
+	MaxFrames     = 1 << 20 // of one take
 	// MaxSamples limits the frames of all takes times the nodes that matter.
 	MaxSamples = 1 << 27
 )

@@ -79,10 +79,12 @@ const (
 type Node struct {
 	Name   string // may be empty or repeated
 	Parent int    // model.None for a root
+	// Number is one more than the file's own index for the node, if it has one. It names an unnamed node.
+	Number int
 	// Rest is the local transform that the file was saved with. Fold pivots and pre-rotations into it.
 	Rest geom.TRS
-	// Matrix replaces Rest for a node whose transform may hold shear. Such a node must inherit all, and
-	// is animated through NodeMotion.Matrices.
+	// Matrix replaces Rest for a node whose transform may hold shear. Such a node and its children must
+	// inherit all, and it is animated through NodeMotion.Matrices.
 	Matrix  *geom.Affine
 	Inherit Inherit
 	// Joint marks skeleton nodes. Nodes that a skin uses are marked for you.
@@ -91,6 +93,8 @@ type Node struct {
 	Tag string
 	// Hive is the joint's Hive metadata, if it has any. Its Node field is ignored.
 	Hive *model.HiveJoint
+	// Err says why the node's transform cannot be evaluated. It is raised only if the node matters.
+	Err error
 }
 
 // Mesh is one shape under one node. Instances may share their slices, which are never modified.
@@ -174,7 +178,7 @@ type Sampling struct {
 	// Times are rising seconds, on the same clock as Take.Start.
 	Times []float64
 	// Wanted says for each node whether it matters. It holds the ancestors of every wanted node.
-	// Others need not be evaluated, so what drives them need not be supported.
+	// At first all nodes without an Err are wanted; if that fails, only those that an export must have.
 	Wanted []bool
 	// Nodes is to be filled in. What is left empty stays at rest.
 	Nodes []NodeMotion

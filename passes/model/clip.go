@@ -1,10 +1,6 @@
 package model
 
-import (
-	"slices"
-
-	"github.com/rigbuild/rigbuild/passes/geom"
-)
+import "github.com/rigbuild/rigbuild/passes/geom"
 
 // Clip is an animation of a rig, sampled on every frame.
 type Clip struct {
@@ -34,13 +30,23 @@ func (c *Channel[T]) Of(n int32) []T {
 	return c.Values[start:c.Ends[n]]
 }
 
-// Add appends the next node's track, as one value if all its values are equal.
-func (c *Channel[T]) Add(track []T) {
-	if len(track) > 1 && !slices.ContainsFunc(track, func(v T) bool { return v != track[0] }) {
-		track = track[:1]
-	}
+func (c *Channel[T]) reserve(nodes, values int) {
+	c.Ends, c.Values = make([]uint32, 0, nodes), make([]T, 0, values)
+}
+
+func (c *Channel[T]) add(track []T) {
 	c.Values = append(c.Values, track...)
 	c.Ends = append(c.Ends, uint32(len(c.Values)))
+}
+
+// Shorten returns a track as one value if all its values are equal.
+func Shorten[T comparable](track []T) []T {
+	for i := len(track) - 1; i > 0; i-- {
+		if track[i] != track[i-1] {
+			return track
+		}
+	}
+	return track[:min(len(track), 1)]
 }
 
 // Tracks is the animation of one node, with lengths as in a Channel.
@@ -55,11 +61,27 @@ func (c *Clip) Of(n int32) Tracks {
 	return Tracks{c.Positions.Of(n), c.Rotations.Of(n), c.Scales.Of(n)}
 }
 
-// Add appends the next node's tracks.
-func (c *Clip) Add(t Tracks) {
-	c.Positions.Add(t.Positions)
-	c.Rotations.Add(t.Rotations)
-	c.Scales.Add(t.Scales)
+// SetTracks replaces the clip's tracks by copies of those given for each of n nodes.
+func (c *Clip) SetTracks(n int, of func(node int) *Tracks) {
+	var positions, rotations, scales int
+	for node := range n {
+		t := of(node)
+		positions, rotations, scales = positions+len(t.Positions), rotations+len(t.Rotations), scales+len(t.Scales)
+	}
+	c.Positions.reserve(n, positions)
+	c.Rotations.reserve(n, rotations)
+	c.Scales.reserve(n, scales)
+	for node := range n {
+		t := of(node)
+		c.Positions.add(t.Positions)
+		c.Rotations.add(t.Rotations)
+		c.Scales.add(t.Scales)
+	}
+}
+
+// Shortened returns the tracks with each constant one as one value.
+func (t *Tracks) Shortened() Tracks {
+	return Tracks{Shorten(t.Positions), Shorten(t.Rotations), Shorten(t.Scales)}
 }
 
 // Len returns the length of the longest track.

@@ -28,6 +28,26 @@ type Vertices struct {
 	Colors    []geom.Vec4f
 }
 
+// Pick returns copies of the listed vertices.
+func (v *Vertices) Pick(list []uint32) Vertices {
+	return Vertices{
+		Pick(v.Positions, list), Pick(v.Normals, list), Pick(v.Tangents, list),
+		Pick(v.UVs, list), Pick(v.SecondUVs, list), Pick(v.Colors, list),
+	}
+}
+
+// Pick returns the listed elements of an array, or nothing if the array is absent.
+func Pick[T any](values []T, list []uint32) []T {
+	if len(values) == 0 {
+		return nil
+	}
+	picked := make([]T, len(list))
+	for i, from := range list {
+		picked[i] = values[from]
+	}
+	return picked
+}
+
 // Influence takes vertices into the space of a node: a vertex is posed by world(Node) · Matrix.
 type Influence struct {
 	Matrix geom.Affine
@@ -50,6 +70,19 @@ func (w *Weights) Count() int {
 		n++
 	}
 	return n
+}
+
+// Blend returns the weighted sum of the vertex's influences, given each one's transform.
+func (w *Weights) Blend(slots []geom.Affine) geom.Affine {
+	count, total := w.Count(), 0.0
+	for _, weight := range w.Weight[:count] {
+		total += float64(weight) // stored weights miss 1 by their rounding, which shows far from the origin
+	}
+	var blend geom.Affine
+	for i, weight := range w.Weight[:count] {
+		blend = blend.Add(slots[w.Influence[i]].Scale(float64(weight) / total))
+	}
+	return blend
 }
 
 // Skin binds each mesh of a Geometry to a rig.

@@ -1,5 +1,14 @@
 package model
 
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+)
+
 // Names holds every name of a scene, as the source has them but made unique.
 type Names struct {
 	Nodes     []string
@@ -7,10 +16,61 @@ type Names struct {
 	Surfaces  []string
 	Materials []string
 	Clips     []ClipName
+	// Repeats holds the nodes that were given a suffix because the source repeats their name.
+	Repeats []Repeat
+	// Unavailable holds the nodes whose motion could not be read. Nothing that was gathered depends on
+	// them, and no setting may.
+	Unavailable []Unavailable
 	// Hive holds what a Hive rig records about its joints, by rising node.
 	Hive []HiveJoint
 	// HivePreset is the naming preset saved on the Hive rig.
 	HivePreset string
+}
+
+// Repeat is a node with the name that the source gives it.
+type Repeat struct {
+	Node int32
+	Name string
+}
+
+// Unavailable is a node with the reason why it cannot be exported.
+type Unavailable struct {
+	Node int32
+	Why  diag.Message
+}
+
+// Matches reports whether name equals one of the patterns or fits it, with * for any text and ? for
+// any character.
+func Matches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if !strings.ContainsAny(pattern, "*?[") || pattern == name {
+			return pattern == name
+		}
+		// A slash is an ordinary character in a name.
+		matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+		return matched
+	})
+}
+
+// WithoutNamespace drops Maya's namespaces ("hero:rig:hip") from a name.
+func WithoutNamespace(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
+
+// NameSet hands out names that differ from those it holds. Each entry counts the name's repeats.
+type NameSet map[string]int
+
+// Claim returns name or, if that is taken, name with the first free suffix of _2, _3 and so on. Names
+// are compared as fold gives them; nil compares them as they are.
+func (s NameSet) Claim(name string, fold func(string) string) string {
+	if fold == nil {
+		fold = func(name string) string { return name }
+	}
+	free := name
+	for s[fold(free)] > 0 {
+		s[fold(name)]++
+		free = name + "_" + strconv.Itoa(s[fold(name)])
+	}
+	s[fold(free)] = 1
+	return free
 }
 
 // ClipName names a clip.

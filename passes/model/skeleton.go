@@ -1,6 +1,12 @@
 package model
 
-import "github.com/rigbuild/rigbuild/passes/geom"
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
 
 // Skeleton is a rig as naming and chain labelling see it: the source's own nodes, with no helpers.
 // Parents come before their children.
@@ -18,4 +24,104 @@ type Bone struct {
 	Hive *HiveJoint
 	// Node is the bone's index in the rig.
 	Node int32
+}
+
+// NewSkeleton describes a gathered rig. influences are its skin's, and may be nil.
+func NewSkeleton(names *Names, rig *Rig, influences []Influence) Skeleton {
+	pose := bindPose(rig, influences)
+	skeleton := make(Skeleton, 0, len(rig.Nodes))
+	boneOf := make([]int, len(rig.Nodes))
+	for n, node := range rig.Nodes {
+		if node.Role.Helper() {
+			continue
+		}
+		bone := Bone{Name: names.Nodes[n], Parent: None, Position: pose[n].O, Joint: node.Role == Joint, Node: int32(n)}
+		if parent := rig.SourceParent(int32(n)); parent != None {
+			bone.Parent = boneOf[parent]
+		}
+		boneOf[n] = len(skeleton)
+		skeleton = append(skeleton, bone)
+	}
+	for i := range names.Hive {
+		skeleton[boneOf[names.Hive[i].Node]].Hive = &names.Hive[i]
+	}
+	return skeleton
+}
+
+// Path returns a bone's name after those of its ancestors, with slashes between.
+func (s Skeleton) Path(bone int) string {
+	parts := []string{}
+	for ; bone != None; bone = s[bone].Parent {
+		parts = append(parts, s[bone].Name)
+	}
+	slices.Reverse(parts)
+	return strings.Join(parts, "/")
+}
+
+// bindPose puts each joint where it was when it was first bound. Files are often saved in some other
+// pose, which hides their symmetry.
+func bindPose(rig *Rig, influences []Influence) Pose {
+	rest := rig.RestPose()
+	bound := largestSkin(rig, influences)
+	pose := make(Pose, len(rig.Nodes))
+	var toModel *geom.Affine
+	for n, node := range rig.Nodes {
+		pose.Set(int32(n), node.Parent, node.Rest)
+		matrix, ok := bound[int32(n)]
+		inverse, invertible := matrix.Inverse()
+		if !ok || !invertible {
+			continue
+		}
+		if toModel == nil { // the topmost joint shows where the skin's own space lies
+			toModel = new(upright(rest[n].Mul(matrix)))
+		}
+		pose[n] = toModel.Mul(inverse)
+		if node.Role == ScaleHelper {
+			unscale, _ := geom.Scaling(node.Rest.S).Inverse()
+			pose[node.Parent] = pose[n].Mul(unscale)
+		}
+	}
+	return pose
+}
+
+// largestSkin picks the longest run of influences on distinct joints: those of one mesh, which share a space.
+func largestSkin(rig *Rig, influences []Influence) map[int32]geom.Affine {
+	var largest map[int32]geom.Affine
+	run := map[int32]geom.Affine{}
+	for _, influence := range influences {
+		n := int32(influence.Node)
+		owner := n
+		if rig.Nodes[n].Role == ScaleHelper {
+			owner = rig.Nodes[n].Parent
+		}
+		if _, repeated := run[n]; repeated || rig.Nodes[owner].Role != Joint {
+			run = map[int32]geom.Affine{}
+		}
+		if rig.Nodes[owner].Role == Joint {
+			run[n] = influence.Matrix
+		}
+		if len(run) > max(len(largest), 1) {
+			largest = run
+		}
+	}
+	return largest
+}
+
+// upright turns m to the nearest axes, since a skin's space differs from the model's by quarter turns
+// and the rest is the pose of one joint.
+func upright(m geom.Affine) geom.Affine {
+	snapped := m
+	for _, axis := range []*geom.Vec3{&snapped.X, &snapped.Y, &snapped.Z} {
+		parts, largest, length := axis.Array(), axis.MaxAbs(), axis.Len()
+		for i, part := range parts {
+			if parts[i] = 0; math.Abs(part) == largest {
+				parts[i] = math.Copysign(length, part)
+			}
+		}
+		*axis = geom.FromArray(parts)
+	}
+	if snapped.Shear() > 0 {
+		return m
+	}
+	return snapped
 }

@@ -1,0 +1,139 @@
+package gather
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// leftOut counts what the settings kept from the export.
+type leftOut struct {
+	hidden, excluded []string
+	triangles        map[string]int // by material
+}
+
+// chooseMeshes picks the meshes to export, and their LODs.
+func chooseMeshes(src *Source, opts Options, log *diag.Log) (chosen []*chosenMesh, left leftOut) {
+	if opts.ClipsOnly {
+		return nil, left
+	}
+	excluded, nodeLOD := make([]bool, len(src.Nodes)), make([]int, len(src.Nodes))
+	for n, node := range src.Nodes {
+		if node.Parent != model.None {
+			excluded[n], nodeLOD[n] = excluded[node.Parent], nodeLOD[node.Parent]
+		}
+		excluded[n] = excluded[n] || model.Matches(opts.Exclude, node.Name)
+		if lod, ok := lodSuffix(node.Name, "_lod"); ok {
+			nodeLOD[n] = lod
+		}
+	}
+	for _, pattern := range opts.Exclude {
+		if !slices.ContainsFunc(src.Nodes, func(n Node) bool { return model.Matches([]string{pattern}, n.Name) }) {
+			log.Notef("pattern matches nothing", "exclude has %q, which matches no node", pattern)
+		}
+	}
+	for i := range src.Meshes {
+		mesh := &src.Meshes[i]
+		name := cmp.Or(mesh.Name, src.Nodes[mesh.Node].Name, "node"+strconv.Itoa(mesh.Node))
+		switch {
+		case excluded[mesh.Node]:
+			left.excluded = append(left.excluded, name)
+		case mesh.Hidden && !opts.IncludeHidden:
+			left.hidden = append(left.hidden, name)
+		default:
+			chosen = append(chosen, &chosenMesh{Mesh: mesh, name: name, lod: meshLOD(mesh, nodeLOD[mesh.Node], opts.LODs, src.MayaRules)})
+		}
+	}
+	return chosen, left
+}
+
+func meshLOD(mesh *Mesh, fromNodes int, rule LODRule, maya bool) int {
+	switch {
+	case rule == LODsNone:
+		return 0
+	case mesh.LODGroupLevel > 0:
+		return mesh.LODGroupLevel - 1
+	case rule == LODsSuffix || maya:
+		lod, _ := lodSuffix(mesh.Name, "_")
+		return lod
+	}
+	if lod, ok := lodSuffix(mesh.Name, "_lod"); ok {
+		return lod
+	}
+	return fromNodes
+}
+
+// lodSuffix reads the number that ends a name after mark, in any case.
+func lodSuffix(name, mark string) (int, bool) {
+	stem := strings.TrimRight(name, "0123456789")
+	if len(stem) < len(mark) || !strings.EqualFold(stem[len(stem)-len(mark):], mark) {
+		return 0, false
+	}
+	lod, err := strconv.ParseUint(name[len(stem):], 10, 30)
+	if err != nil {
+		return 0, false
+	}
+	return int(lod), true
+}
+
+// closeLODGaps renumbers LODs from 0, since an engine chooses evenly among them.
+func closeLODGaps(meshes []model.Mesh, log *diag.Log) {
+	levels := make([]int, len(meshes))
+	for i := range meshes {
+		levels[i] = meshes[i].LOD
+	}
+	slices.Sort(levels)
+	levels = slices.Compact(levels)
+	if len(levels) == 0 || levels[len(levels)-1] == len(levels)-1 {
+		return
+	}
+	log.Warnf("gap in LOD numbers", "the meshes' names give LODs %v, which became 0 to %d", levels[:min(len(levels), 16)], len(levels)-1).
+		Fixf(`number them from 0 without gaps, or set lods = "none" if they are not LODs`)
+	for i := range meshes {
+		meshes[i].LOD, _ = slices.BinarySearch(levels, meshes[i].LOD)
+	}
+}
+
+func excludedMaterial(material *Material, opts *Options) bool {
+	if !opts.ExcludeMaterialsSet {
+		return material.Default
+	}
+	return model.Matches(opts.ExcludeMaterials, material.Name) ||
+		material.ShaderName != "" && model.Matches(opts.ExcludeMaterials, material.ShaderName)
+}
+
+// report tells what was left out. It is an error if that was everything.
+func (left *leftOut) report(scene *model.Scene, log *diag.Log) error {
+	var what, fixes []string
+	add := func(text, fix string) { what, fixes = append(what, text), append(fixes, fix) }
+	if len(left.triangles) > 0 {
+		total := 0
+		for _, n := range left.triangles {
+			total += n
+		}
+		add(diag.Count(total, "triangle", "triangles")+" with material "+diag.List(slices.Sorted(maps.Keys(left.triangles))),
+			"assign another material, or set exclude_materials = []")
+	}
+	if len(left.hidden) > 0 {
+		add(diag.Count(len(left.hidden), "hidden mesh", "hidden meshes")+" ("+diag.List(left.hidden)+")", "set include_hidden = true")
+	}
+	if len(left.excluded) > 0 {
+		add(diag.Count(len(left.excluded), "excluded mesh", "excluded meshes")+" ("+diag.List(left.excluded)+")", "narrow exclude")
+	}
+	all, fix := strings.Join(what, " and "), strings.Join(fixes, ", or ")
+	switch {
+	case len(what) == 0:
+	case len(scene.Geometry.Meshes) > 0:
+		log.Notef("faces left out", "left out %s", all)
+	case len(scene.Rig.Tags) > 0:
+		log.Warnf("nothing left to export", "only tags are left after leaving out %s", all).Fixf("%s", fix)
+	default:
+		return diag.Errorf("nothing left to export", "nothing is left after leaving out %s", all).Fixf("%s", fix)
+	}
+	return nil
+}

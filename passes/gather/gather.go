@@ -1,0 +1,117 @@
+package gather
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/internal/parallel"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Gather reads a source and applies the rules that all formats share.
+func Gather(reader Reader, req *Request) (*model.Scene, error) {
+	src, err := reader.Read(req)
+	if err != nil {
+		return nil, err
+	}
+	return Finish(src, req.Options, req.Log)
+}
+
+// Finish applies the shared rules to what a reader found. It takes src over.
+func Finish(src *Source, opts Options, log *diag.Log) (*model.Scene, error) {
+	tree, err := newHierarchy(src)
+	if err != nil {
+		return nil, err
+	}
+	chosen, left := chooseMeshes(src, opts, log)
+	wanted := make([]bool, len(src.Nodes))
+	for n := range wanted {
+		wanted[n] = tree.faults[n] == nil
+	}
+
+	var (
+		scene             model.Scene
+		meshErr, clipsErr error
+		clipsLog          diag.Log
+	)
+	parallel.For(2, func(i int) {
+		if i == 0 {
+			scene.Clips, clipsErr = sampleTakes(tree, opts, wanted, &clipsLog)
+		} else {
+			meshErr = loadMeshes(chosen, src, opts, &left, log)
+		}
+	})
+	if meshErr != nil {
+		return nil, meshErr
+	}
+	needed := neededNodes(tree, chosen, opts)
+	for n, isNeeded := range needed {
+		if isNeeded && tree.faults[n] != nil {
+			return nil, tree.faults[n]
+		}
+	}
+	if clipsErr != nil && !slices.Equal(wanted, needed) { // the fault may lie in a node that no export needs
+		for n, isNeeded := range needed {
+			if !isNeeded && tree.faults[n] == nil {
+				tree.faults[n] = clipsErr
+			}
+		}
+		clipsLog = diag.Log{}
+		scene.Clips, clipsErr = sampleTakes(tree, opts, needed, &clipsLog)
+	}
+	if clipsErr != nil {
+		return nil, clipsErr
+	}
+	log.Messages = append(log.Messages, clipsLog.Messages...)
+
+	addMeshes(&scene, chosen, tree, log)
+	scene.Rig = tree.rig()
+	nameScene(&scene, tree, needed, opts, log)
+	scene.Materials.NotCarried = src.NotCarried
+	if err := left.report(&scene, log); err != nil {
+		return nil, err
+	}
+	return &scene, nil
+}
+
+// neededNodes marks the nodes that every export of the source depends on. A clip file cannot know
+// them, and takes its joints.
+func neededNodes(tree *hierarchy, meshes []*chosenMesh, opts Options) []bool {
+	src := tree.src
+	needed := make([]bool, len(src.Nodes))
+	for _, mesh := range meshes {
+		for j, joint := range mesh.joints {
+			needed[joint.Node] = needed[joint.Node] || mesh.used[j]
+		}
+	}
+	for n, node := range slices.Backward(src.Nodes) {
+		if opts.ClipsOnly {
+			needed[n] = needed[n] || node.Joint && tree.faults[n] == nil
+		} else {
+			needed[n] = needed[n] || node.Tag != ""
+		}
+		if needed[n] && node.Parent != model.None {
+			needed[node.Parent] = true
+		}
+	}
+	return needed
+}
+
+// at gives an error the node that it is about, unless it names one.
+func at(err error, node string) error {
+	if m, ok := errors.AsType[*diag.Message](err); ok && m.Node == "" {
+		return new(*m).At(node)
+	}
+	return err
+}
+
+func tooLarge(what string, limit int) *diag.Message {
+	return diag.Errorf("past a limit", "the scene has more than %d %s", limit, what).Fixf("split it into several files")
+}
+
+// readerFault reports a Source that breaks the rules of this package, which no file should cause.
+func readerFault(format string, args ...any) error {
+	return diag.Errorf("reader fault", "the reader gave %s", fmt.Sprintf(format, args...)).Fixf("report this with the file")
+}

@@ -1,0 +1,123 @@
+package gather
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// binder turns the raw weights of one mesh into the four strongest for each vertex.
+type binder struct {
+	// used marks the joints that have any weight. The last stands for the mesh's own node.
+	used       []bool
+	row        []weight
+	place      []int32 // for each joint, one more than its place in row
+	unweighted int
+	badWeights int
+}
+
+type weight struct {
+	joint uint32
+	value float64
+}
+
+func (b *binder) bind(part *Part) (model.MeshSkin, error) {
+	own := uint32(len(b.used) - 1)
+	rigid := model.Weights{Influence: [model.MaxWeights]uint32{own}, Weight: [model.MaxWeights]float32{1}}
+	if part.Weights == nil {
+		b.used[own] = true
+		return model.MeshSkin{Weights: []model.Weights{rigid}}, nil
+	}
+	if b.place == nil {
+		b.place = make([]int32, len(b.used))
+	}
+	skin := model.MeshSkin{Weights: make([]model.Weights, len(part.Positions))}
+	for v := range skin.Weights {
+		row := v
+		if part.Rows != nil {
+			row = int(part.Rows[v])
+		}
+		if err := b.readRow(part.Weights, row); err != nil {
+			return skin, err
+		}
+		if len(b.row) == 0 {
+			b.unweighted++
+			b.used[own], skin.Weights[v] = true, rigid
+			continue
+		}
+		kept, keptTotal := b.row[:min(len(b.row), model.MaxWeights)], 0.0
+		for _, w := range kept {
+			keptTotal += w.value
+		}
+		for i, w := range kept {
+			if share := float32(w.value / keptTotal); share > 0 {
+				skin.Weights[v].Influence[i], skin.Weights[v].Weight[i] = w.joint, share
+			}
+		}
+		total := keptTotal
+		for _, w := range b.row[len(kept):] {
+			total += w.value
+		}
+		for _, w := range b.row[len(kept):] {
+			skin.Spill = append(skin.Spill, model.Spill{Vertex: uint32(v), Influence: w.joint, Weight: float32(w.value / total)})
+		}
+	}
+	return skin, nil
+}
+
+// readRow leaves in b.row the positive weights of one row, each joint once, strongest first and, of
+// equal weights, the earlier joint first.
+func (b *binder) readRow(table *Weights, row int) error {
+	start, end := row*table.Stride, (row+1)*table.Stride
+	if table.Starts != nil {
+		if start, end = 0, math.MaxInt; row+1 < len(table.Starts) {
+			start, end = int(table.Starts[row]), int(table.Starts[row+1])
+		}
+	}
+	if start > end || end > min(len(table.Joints), len(table.Values)) {
+		return diag.Errorf("bad skin", "vertex %d has no entry in the skin's weights", row).Fixf("bind the skin again")
+	}
+	b.row = b.row[:0]
+	for i, value := range table.Values[start:end] {
+		joint := table.Joints[start+i]
+		switch {
+		case value == 0:
+		case !(value > 0 && value <= math.MaxFloat32):
+			b.badWeights++
+		case int(joint) >= len(b.used)-1:
+			return diag.Errorf("bad skin", "vertex %d has a weight on joint %d, but the skin has only %d", row, joint, len(b.used)-1).Fixf("bind the skin again")
+		case b.place[joint] > 0:
+			b.row[b.place[joint]-1].value += float64(value)
+		default:
+			b.row = append(b.row, weight{joint, float64(value)})
+			b.place[joint] = int32(len(b.row))
+		}
+	}
+	sorted := true
+	for i, w := range b.row {
+		b.used[w.joint], b.place[w.joint] = true, 0
+		sorted = sorted && (i == 0 || b.row[i-1].value > w.value)
+	}
+	if !sorted {
+		slices.SortFunc(b.row, func(x, y weight) int {
+			if x.value > y.value || x.value == y.value && x.joint < y.joint {
+				return -1
+			}
+			return 1
+		})
+	}
+	return nil
+}
+
+func (b *binder) report(mesh string, log *diag.Log) {
+	if b.badWeights > 0 {
+		log.Warnf("bad weights", "%s negative or not finite, and taken as zero", diag.Count(b.badWeights, "skin weight is", "skin weights are")).
+			At(mesh).Fixf("paint or normalise those weights and export the file again")
+	}
+	if b.unweighted > 0 {
+		log.Warnf("unweighted vertices", "%s no skin weight, and will follow the mesh's own node", diag.Count(b.unweighted, "vertex has", "vertices have")).
+			At(mesh).Fixf("paint their weights")
+	}
+}
