@@ -74,15 +74,23 @@ func (w *Weights) Count() int {
 
 // Blend returns the weighted sum of the vertex's influences, given each one's transform.
 func (w *Weights) Blend(slots []geom.Affine) geom.Affine {
-	count, total := w.Count(), 0.0
-	for _, weight := range w.Weight[:count] {
-		total += float64(weight) // stored weights miss 1 by their rounding, which shows far from the origin
-	}
-	var blend geom.Affine
-	for i, weight := range w.Weight[:count] {
-		blend = blend.Add(slots[w.Influence[i]].Scale(float64(weight) / total))
+	// The first weight is taken as 1 less the others: a total that missed 1 would show far from the origin.
+	first := slots[w.Influence[0]]
+	blend := first
+	for i := 1; i < MaxWeights && w.Weight[i] > 0; i++ {
+		blend = blend.Add(slots[w.Influence[i]].Sub(first).Scale(float64(w.Weight[i])))
 	}
 	return blend
+}
+
+// Point poses a position as Blend's transform would, for less.
+func (w *Weights) Point(slots []geom.Affine, position geom.Vec3) geom.Vec3 {
+	first := slots[w.Influence[0]].Point(position)
+	posed := first
+	for i := 1; i < MaxWeights && w.Weight[i] > 0; i++ {
+		posed = posed.Add(slots[w.Influence[i]].Point(position).Sub(first).Scale(float64(w.Weight[i])))
+	}
+	return posed
 }
 
 // Skin binds each mesh of a Geometry to a rig.
@@ -108,4 +116,22 @@ type Spill struct {
 	Vertex    uint32
 	Influence uint32
 	Weight    float32
+}
+
+// CutSpill splits off a vertex's entries from the front of a mesh's spill.
+func CutSpill(spill []Spill, vertex int) (own, rest []Spill) {
+	n := 0
+	for n < len(spill) && int(spill[n].Vertex) == vertex {
+		n++
+	}
+	return spill[:n], spill[n:]
+}
+
+// KeptShare returns how much of a vertex's weight in the source its kept weights stand for.
+func KeptShare(dropped []Spill) float64 {
+	share := 1.0
+	for _, s := range dropped {
+		share -= float64(s.Weight)
+	}
+	return max(share, 0)
 }

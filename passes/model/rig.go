@@ -6,7 +6,11 @@
 // hold no pointers and no padding, so that they are hashed and stored without a copy.
 package model
 
-import "github.com/rigbuild/rigbuild/passes/geom"
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
 
 // None stands for no node: the parent of a root, or the model's own space.
 const None = -1
@@ -79,6 +83,17 @@ func (r *Rig) Order() []int32 {
 		}
 	}
 	return order
+}
+
+// WithAncestors lists the given nodes and all their ancestors, in the rig's Order. None is passed over.
+func (r *Rig) WithAncestors(nodes []int32) []int32 {
+	marked := make([]bool, len(r.Nodes))
+	for _, n := range nodes {
+		for ; n != None && !marked[n]; n = r.Nodes[n].Parent {
+			marked[n] = true
+		}
+	}
+	return slices.DeleteFunc(r.Order(), func(n int32) bool { return !marked[n] })
 }
 
 // Carriers gives, for each node, the one whose world transform is the source's for it: its scale

@@ -7,7 +7,7 @@ import (
 )
 
 // NoShear is the cosine between axes that rounding alone can give a stored transform.
-const NoShear = 2e-6
+const NoShear = 2e-5
 
 // SplitShear writes a node's local transform on each frame as a ShearHelper's and its own. If no frame
 // shears, the helper is the identity throughout.

@@ -1,0 +1,309 @@
+package optimize
+
+import (
+	"math"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// BindInput is what BindVertices reads.
+type BindInput struct {
+	Geometry *model.Geometry
+	Skin     *model.Skin // from LimitInfluences
+	Measures *Measures   // from MergeInfluences
+	Rig      *model.Rig
+	Keep     []int32
+	Plan     *Plan
+	// Threshold is how far merging two influences may move a vertex.
+	Threshold float64
+	Profile   *Profile
+}
+
+// Binding attaches the meshes to the planned skeleton.
+type Binding struct {
+	// Influences starts with Static, whether or not any vertex uses it.
+	Influences []Anchor
+	Meshes     []BoundMesh
+	// Vertices is the box round all vertices as they are stored.
+	Vertices Ranges
+}
+
+// Static is the influence that leaves a vertex where it is stored.
+const Static = 0
+
+// BoundMesh says how one mesh is stored.
+type BoundMesh struct {
+	// Matrix takes the mesh's vertices to where they are stored.
+	Matrix geom.Affine
+	// Posed replaces the positions, normals and tangents of a skinned mesh that nothing moves.
+	Posed model.Vertices
+	// Weights has an entry for each vertex, or one for all.
+	Weights []Weights
+	// Mirrored says, for each vertex or for all, whether its faces must be wound the other way.
+	Mirrored []bool
+}
+
+// Weights is model.Weights as it is stored: whole numbers that total the profile's WeightSteps, on
+// distinct influences of a Binding, strongest first.
+type Weights struct {
+	Influence [model.MaxWeights]uint16
+	Weight    [model.MaxWeights]uint16
+}
+
+// Count returns the number of places in use.
+func (w *Weights) Count() int {
+	n := 1
+	for n < model.MaxWeights && w.Weight[n] > 0 {
+		n++
+	}
+	return n
+}
+
+// BindVertices moves the meshes into model space, which bakes constant scale and mirroring into their
+// vertices, and restates their weights on the planned bones. Influences that collapse made equal are
+// merged. It also returns the probes by which CleanTracks judges its work.
+func BindVertices(in BindInput) (*Binding, *Probes, error) {
+	b := binder{BindInput: in, influences: make([]boundInfluence, len(in.Measures.Influences))}
+	b.findSpaces()
+	binding := &Binding{Influences: b.mergeOnBones(), Meshes: make([]BoundMesh, len(in.Geometry.Meshes))}
+	if len(binding.Influences) > math.MaxUint16 {
+		return nil, nil, diag.Errorf("past a format limit", "the meshes need %d influences, and at most %d can be stored", len(binding.Influences), math.MaxUint16).
+			Fixf("split the scene into several files")
+	}
+	stored, still := geom.EmptyBox(), geom.EmptyBox()
+	for m := range binding.Meshes {
+		mesh := &binding.Meshes[m]
+		*mesh = b.bindMesh(m)
+		box, placed := geom.EmptyBox(), binding.Place(in.Geometry, m)
+		for v := range placed.Positions {
+			box.Add(placed.Position(v))
+		}
+		if stored.Merge(box); len(mesh.Weights) == 1 && mesh.Weights[0].Count() == 1 && mesh.Weights[0].Influence[0] == Static {
+			still.Merge(box)
+		}
+	}
+	binding.Vertices = rangesOf(stored)
+	return binding, b.probes(binding, still), nil
+}
+
+type binder struct {
+	BindInput
+	influences []boundInfluence // for each of Measures.Influences
+	drift      driftTable
+}
+
+// boundInfluence is a live influence of the source after merging.
+type boundInfluence struct {
+	Anchor // what poses its vertices, as the source stores them
+	// space is the influence that speaks for all those that share a mesh with this one, or with one that does.
+	space int32
+	// The rest is set only where space is the influence itself.
+	moving   bool
+	toStored geom.Affine
+	// fromStored is unset if toStored has no inverse, which only a space of one influence may lack.
+	fromStored *geom.Affine
+	final      uint16
+}
+
+// of returns the influence that stands for one of the skin's.
+func (b *binder) of(skinInfluence uint32) int32 {
+	return b.Measures.Influences[b.Measures.Index[skinInfluence]].Into
+}
+
+func (b *binder) space(i int32) int32 {
+	for b.influences[i].space != i {
+		b.influences[i].space = b.influences[b.influences[i].space].space
+		i = b.influences[i].space
+	}
+	return i
+}
+
+// findSpaces chooses where the vertices are stored. Meshes that share an influence must be moved
+// alike, or they could share it no longer.
+func (b *binder) findSpaces() {
+	for i, influence := range b.Measures.Influences {
+		b.influences[i] = boundInfluence{Anchor: b.Plan.anchor(influence.Node, influence.Matrix), space: int32(i)}
+	}
+	for _, mesh := range b.Skin.Meshes {
+		root := b.space(b.of(mesh.Weights[0].Influence[0]))
+		for v := range mesh.Weights {
+			w := &mesh.Weights[v]
+			for _, influence := range w.Influence[:w.Count()] {
+				if i := b.of(influence); b.influences[i].space != root {
+					b.influences[b.space(i)].space = root
+				}
+			}
+		}
+	}
+	// The topmost influence leads, since it is the least likely to be posed away from where it was bound.
+	pose, members, leader := b.Plan.referencePose(), make([]int, len(b.influences)), make([]*boundInfluence, len(b.influences))
+	for i := range b.standing {
+		influence, root := &b.influences[i], b.space(i)
+		members[root]++
+		b.influences[root].moving = b.influences[root].moving || influence.Bone != model.None
+		if _, ok := influence.Matrix.Inverse(); ok && (leader[root] == nil || influence.Bone < leader[root].Bone) {
+			leader[root] = influence
+		}
+	}
+	for i := range b.standing {
+		space := &b.influences[i]
+		if space.space != i {
+			continue
+		}
+		if members[i] == 1 {
+			space.toStored = pose.Of(int32(space.Bone)).Mul(space.Matrix)
+			continue
+		}
+		space.toStored, space.fromStored = geom.Identity(), new(geom.Identity())
+		if lead := leader[i]; lead != nil {
+			toStored := pose.Of(int32(lead.Bone)).Mul(lead.Matrix)
+			if inverse, ok := toStored.Inverse(); ok {
+				space.toStored, space.fromStored = toStored, &inverse
+			}
+		}
+	}
+}
+
+// standing yields the live influences that were not merged into another.
+func (b *binder) standing(yield func(int32) bool) {
+	for i, influence := range b.Measures.Influences {
+		if influence.Into == int32(i) && !yield(int32(i)) {
+			return
+		}
+	}
+}
+
+// mergeOnBones makes the exported influences, and leaves each boundInfluence with the matrix that they give it.
+func (b *binder) mergeOnBones() []Anchor {
+	finals, pose := []Anchor{Static: {geom.Identity(), model.None}}, b.Plan.referencePose()
+	m := merger{model.None: {{Static, geom.Identity()}}}
+	for i := range b.standing {
+		influence, space := &b.influences[i], &b.influences[b.space(i)]
+		if !space.moving {
+			continue
+		}
+		final := influence.Anchor
+		if space.fromStored != nil {
+			final.Matrix = final.Matrix.Mul(*space.fromStored)
+		} else if inverse, ok := pose.Of(int32(final.Bone)).Inverse(); ok {
+			final.Matrix = inverse
+		} else { // scales so uneven that the pose cannot be undone: store the mesh in its bone's space
+			final.Matrix, space.toStored = geom.Identity(), final.Matrix
+		}
+		id := m.find(int32(len(finals)), int32(final.Bone), final.Matrix, space.toStored.Mul(b.Measures.Influences[i].Cube), b.Threshold)
+		if int(id) == len(finals) {
+			finals = append(finals, final)
+		}
+		influence.final, influence.Matrix = uint16(min(id, math.MaxUint16)), finals[id].Matrix.Mul(space.toStored)
+	}
+	return finals
+}
+
+func (b *binder) bindMesh(m int) BoundMesh {
+	skin, positions := &b.Skin.Meshes[m], b.Geometry.Meshes[m].Positions
+	space := &b.influences[b.space(b.of(skin.Weights[0].Influence[0]))]
+	mesh := BoundMesh{Matrix: space.toStored, Weights: make([]Weights, len(skin.Weights)), Mirrored: make([]bool, len(skin.Weights))}
+	spill := skin.Spill
+	for v := range skin.Weights {
+		w := &skin.Weights[v]
+		strongest := &b.influences[b.of(w.Influence[0])]
+		mesh.Mirrored[v] = strongest.Matrix.Det() < 0
+		var dropped []model.Spill
+		dropped, spill = model.CutSpill(spill, v)
+		var kept [model.MaxWeights]float64
+		mesh.Weights[v], kept = b.round(w, space.moving)
+		if w.Weight[1] > 0 || len(dropped) > 0 {
+			b.drift.add(b.Measures, positions[v].Wide(), w, &kept, dropped)
+		}
+	}
+	mesh.Weights, mesh.Mirrored = model.Shorten(mesh.Weights), model.Shorten(mesh.Mirrored)
+	if !space.moving && space.fromStored != nil {
+		mesh.Matrix, mesh.Posed = geom.Identity(), b.pose(&b.Geometry.Meshes[m].Vertices, skin)
+	}
+	return mesh
+}
+
+// round restates a vertex's weights on the exported influences, in whole steps that keep their total.
+// kept is what that leaves to each of the source's influences. A vertex that nothing moves is posed
+// exactly instead, and loses nothing.
+func (b *binder) round(w *model.Weights, moving bool) (out Weights, kept [model.MaxWeights]float64) {
+	var (
+		exact [model.MaxWeights]float64
+		place [model.MaxWeights]int
+		used  int
+		total float64
+	)
+	count, steps := w.Count(), b.Profile.WeightSteps
+	for i := range count {
+		final := b.influences[b.of(w.Influence[i])].final
+		for place[i] < used && out.Influence[place[i]] != final {
+			place[i]++
+		}
+		used, out.Influence[place[i]] = max(used, place[i]+1), final
+		kept[i] = float64(w.Weight[i])
+		exact[place[i]] += kept[i]
+		total += kept[i]
+	}
+	if used == 1 || !moving {
+		out.Weight[0] = uint16(steps)
+		return out, kept
+	}
+	// Round down, then give the steps left over to the largest remainders.
+	var remainder [model.MaxWeights]float64
+	left := steps
+	for p := range used {
+		scaled := float64(exact[p] * (float64(steps) / total))
+		out.Weight[p] = uint16(scaled)
+		remainder[p], left = scaled-float64(out.Weight[p]), left-int(out.Weight[p])
+	}
+	for ; left > 0; left-- {
+		best := 0
+		for p := 1; p < used; p++ {
+			if remainder[p] > remainder[best] {
+				best = p
+			}
+		}
+		out.Weight[best]++
+		remainder[best]--
+	}
+	for i := range count {
+		kept[i] = float64(kept[i] * (float64(out.Weight[place[i]]) / (exact[place[i]] * float64(steps))))
+	}
+	for p := 1; p < used; p++ {
+		for q := p; q > 0 && out.Weight[q] > out.Weight[q-1]; q-- {
+			out.Weight[q], out.Weight[q-1] = out.Weight[q-1], out.Weight[q]
+			out.Influence[q], out.Influence[q-1] = out.Influence[q-1], out.Influence[q]
+		}
+	}
+	for p := out.Count(); p < used; p++ {
+		out.Influence[p] = 0
+	}
+	return out, kept
+}
+
+// pose skins a mesh once and for all.
+func (b *binder) pose(vertices *model.Vertices, skin *model.MeshSkin) model.Vertices {
+	posed := model.Vertices{
+		Positions: make([]geom.Vec3f, len(vertices.Positions)),
+		Normals:   make([]geom.Vec3f, len(vertices.Normals)),
+		Tangents:  make([]geom.Vec4f, len(vertices.Tangents)),
+	}
+	placed := Placed{Vertices: *vertices}
+	for v := range posed.Positions {
+		if v < len(skin.Weights) {
+			w := skin.Weights[v]
+			var slots [model.MaxWeights]geom.Affine
+			for i := range w.Count() {
+				slots[i], w.Influence[i] = b.influences[b.of(w.Influence[i])].Matrix, uint32(i)
+			}
+			placed.setMatrix(w.Blend(slots[:]))
+		}
+		posed.Positions[v], posed.Normals[v] = placed.Position(v).Narrow(), placed.Normal(v).Narrow()
+		if len(posed.Tangents) > 0 {
+			posed.Tangents[v] = placed.Tangent(v)
+		}
+	}
+	return posed
+}

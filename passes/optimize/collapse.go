@@ -1,0 +1,183 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// CollapseInput is what CollapseBones reads.
+type CollapseInput struct {
+	Rig      *model.Rig
+	Nodes    []int32 // from PruneBones
+	Keep     []int32 // nodes that stay bones although they are constant
+	Measures *Measures
+	Motions  []*Motion // of every clip
+	// Threshold is how far taking one track as constant may move anything.
+	Threshold float64
+	Profile   *Profile
+}
+
+// CollapseBones folds each node that no clip moves into its children, tags and influences, and hands
+// constant scale down the same way, so that the bones that remain are near unit scale and pack well.
+//
+// Invariant: on every frame, each node's world transform is its Anchor's, within a few thresholds.
+// A node whose transform would shear a turning child stays as a bone: shear is never dropped.
+func CollapseBones(in CollapseInput) *Plan {
+	c := collapser{
+		CollapseInput: in, nodes: judgeTracks(&in), plan: &Plan{Anchors: make([]Anchor, len(in.Rig.Nodes))},
+		bonesBelow: make([]bool, len(in.Rig.Nodes)), evened: map[int32]Anchor{}, positions: geom.EmptyBox(), scales: geom.EmptyBox(),
+	}
+	needsBone := make([]bool, len(in.Rig.Nodes))
+	for _, n := range in.Keep {
+		needsBone[n] = true
+	}
+	for _, n := range slices.Backward(in.Nodes) {
+		needsBone[n] = needsBone[n] || c.nodes[n].moves != 0
+		if parent := in.Rig.Nodes[n].Parent; parent != model.None && (needsBone[n] || c.bonesBelow[n]) {
+			c.bonesBelow[parent] = true
+		}
+	}
+	for _, n := range in.Nodes {
+		node, parent := &c.nodes[n], in.Rig.Nodes[n].Parent
+		switch {
+		case !needsBone[n]:
+			c.plan.Anchors[n] = c.plan.anchor(parent, node.local.Affine())
+		case node.moves&^(1<<Position) == 0:
+			c.plan.Anchors[n] = c.addSlidingBone(n, c.plan.anchor(parent, geom.Identity()), node.local, node.moves)
+		default:
+			c.plan.Anchors[n] = c.addTurningBone(n, parent)
+		}
+	}
+	c.plan.Positions = positionRanges(c.positions, in.Measures.Size, in.Profile.RangeSteps)
+	c.plan.Scale = scaleRange(c.scales, in.Profile.RangeSteps)
+	return c.plan
+}
+
+type collapser struct {
+	CollapseInput
+	nodes      []judged
+	plan       *Plan
+	bonesBelow []bool
+	// evened holds the anchors of constant nodes that became bones for the sake of turning children.
+	evened            map[int32]Anchor
+	positions, scales geom.Box
+}
+
+// even returns the rotation and uniform scale nearest to m, and whether using them instead is within
+// the threshold for a subtree of the given reach. Only such a transform folds into a turning bone.
+func (c *collapser) even(m geom.Affine, sway float64) (turn geom.Quat, scale float64, ok bool) {
+	parts := m.TRS()
+	scale = parts.S.X + float64(((parts.S.Y-parts.S.X)+(parts.S.Z-parts.S.X))*(1.0/3))
+	gap := m.Linear().Sub(parts.R.Affine().Scale(scale))
+	return parts.R, scale, gap.Stretch()*sway <= c.Threshold*m.Stretch()
+}
+
+// addSlidingBone makes a bone of a node whose rotation and scale are constant. Whatever stands above
+// it, all that one bone cannot hold can be handed down.
+func (c *collapser) addSlidingBone(n int32, above Anchor, local geom.TRS, moves uint64) Anchor {
+	whole := above.Matrix.Mul(local.Affine())
+	bone := Bone{Node: n, Parent: int32(above.Bone), Moves: moves, Before: above.Matrix, Local: geom.NoTRS()}
+	bone.Local.T = whole.O
+	// The bone's axes are to be the node's, mirrored as it is.
+	parts := whole.TRSWithSigns(local.S.Scale(math.Copysign(1, above.Matrix.Det())))
+	bone.Local.R = parts.R
+	handed := parts.R.Inverse().Affine().Mul(whole.Linear())
+	if !c.bonesBelow[n] {
+		return c.add(bone, handed)
+	}
+	if turn, scale, ok := c.even(handed, c.nodes[n].sway()); ok {
+		return c.add(bone, turn.Affine().Scale(scale))
+	}
+	outer, inner := whole.Split(geom.NoRotation())
+	largest := outer.S.MaxAbs()
+	bone.Local.R, bone.Local.S = outer.R, outer.S.Abs().Scale(1/largest)
+	return c.add(bone, inner.Affine().Scale(math.Copysign(largest, outer.S.X)))
+}
+
+// addTurningBone makes a bone of a node whose rotation or scale moves.
+func (c *collapser) addTurningBone(n, parent int32) Anchor {
+	node, above := &c.nodes[n], c.plan.anchor(parent, geom.Identity())
+	turn, factor, ok := c.even(above.Matrix, node.sway())
+	if !ok {
+		if _, done := c.evened[parent]; !done {
+			c.evened[parent] = c.addSlidingBone(parent, c.plan.Anchors[parent], geom.NoTRS(), 0)
+		}
+		above = c.evened[parent]
+		turn, factor, _ = c.even(above.Matrix, 0)
+	}
+	bone := Bone{Node: n, Parent: int32(above.Bone), Moves: node.moves, Before: above.Matrix, Turn: turn}
+	bone.Local = geom.TRS{T: above.Matrix.Point(node.local.T), R: turn.Mul(node.local.R), S: geom.Splat(1)}
+
+	handed := node.local.S
+	_, mean, isEven := c.even(geom.Scaling(handed.Abs()), node.sway())
+	switch {
+	case bone.Moving(Scale):
+		signs := c.usualSigns(n)
+		usual := usualScale(handed.MaxAbs(), node.scale.from(geom.Vec3{}).MaxAbs())
+		bone.Unscale, handed = signs.Scale(1/usual), signs.Scale(usual)
+		bone.Local.S = node.local.S.Mul(bone.Unscale)
+	case !c.bonesBelow[n]:
+	case isEven:
+		handed = signsOf(handed).Scale(mean)
+	default:
+		bone.Local.S = handed.Abs().Scale(1 / handed.MaxAbs())
+		handed = signsOf(handed).Scale(handed.MaxAbs())
+	}
+	return c.add(bone, geom.Scaling(handed.Scale(factor)))
+}
+
+// usualScale picks the constant part of a moving scale: the saved one, unless the clips go far from it.
+func usualScale(saved, largest float64) float64 {
+	if saved > largest/16 && saved < largest*4 {
+		return saved
+	}
+	return geom.CeilPow2(largest)
+}
+
+func signsOf(v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: math.Copysign(1, v.X), Y: math.Copysign(1, v.Y), Z: math.Copysign(1, v.Z)}
+}
+
+// usualSigns returns the sign that each axis of a moving scale has in the clips or, if it has both, as saved.
+func (c *collapser) usualSigns(n int32) geom.Vec3 {
+	span := &c.nodes[n].scale
+	signs, lo, hi := signsOf(solid(c.nodes[n].local.S)).Array(), span.Min.Array(), span.Max.Array()
+	nearZero, changes := 1e-3*span.from(geom.Vec3{}).MaxAbs(), false
+	for axis := range signs {
+		negative, positive := lo[axis] < -nearZero, hi[axis] > nearZero
+		switch {
+		case negative && positive:
+			changes = true
+		case negative:
+			signs[axis] = -1
+		case positive:
+			signs[axis] = 1
+		}
+	}
+	if changes {
+		c.plan.SignChanges = append(c.plan.SignChanges, n)
+	}
+	return geom.FromArray(signs)
+}
+
+// add appends a bone, and returns its node's anchor given what the bone hands down.
+func (c *collapser) add(bone Bone, handed geom.Affine) Anchor {
+	node := &c.nodes[bone.Node]
+	if bone.Moving(Position) {
+		box := bone.Before.Mul(node.position.Cube())
+		c.positions.Merge(box.CubeBounds())
+	} else {
+		c.positions.Add(bone.Local.T)
+	}
+	if bone.Moving(Scale) {
+		c.scales.Add(node.scale.Min.Mul(bone.Unscale))
+		c.scales.Add(node.scale.Max.Mul(bone.Unscale))
+	} else {
+		c.scales.Add(bone.Local.S)
+	}
+	c.plan.Bones = append(c.plan.Bones, bone)
+	return Anchor{handed, int64(len(c.plan.Bones) - 1)}
+}

@@ -1,0 +1,104 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// shellShare is the part of the model's size that a tag, or a kept bone, is taken to reach from its
+// origin, so that its rotation counts as an error.
+const shellShare = 0.05
+
+// chainAllowance is how many thresholds the nodes from a root to a leaf may spend between them.
+const chainAllowance = 8
+
+// judged is a node with each track found constant or moving.
+type judged struct {
+	nodeMotion
+	// local holds the value of each constant track, and the saved value of the others.
+	local geom.TRS
+	moves uint64
+	// stretch is the most that the node's world transform lengthens a vector.
+	stretch float64
+	// lever is how far the node's influences, tags and descendants reach, in its own space.
+	lever float64
+	spent float64
+}
+
+// sway is how far the node's subtree reaches from it in model space.
+func (j *judged) sway() float64 { return float64(j.stretch * j.lever) }
+
+// judgeTracks finds the tracks that are constant: those that have one value in all clips, so nearly
+// that using it moves nothing by more than threshold in model space. A tiny move under a large scale counts.
+func judgeTracks(in *CollapseInput) []judged {
+	nodes := make([]judged, len(in.Rig.Nodes))
+	for n, sum := range sumMotions(in.Rig, in.Motions) {
+		nodes[n].nodeMotion = sum
+	}
+	above := func(n int32) judged {
+		if parent := in.Rig.Nodes[n].Parent; parent != model.None {
+			return nodes[parent]
+		}
+		return judged{stretch: 1}
+	}
+	largestScale := func(n int32) float64 { return nodes[n].scale.from(geom.Vec3{}).MaxAbs() }
+	for _, n := range in.Nodes {
+		nodes[n].stretch = float64(above(n).stretch * largestScale(n))
+	}
+	measureLevers(in, nodes)
+	for _, n := range slices.Backward(in.Nodes) {
+		if parent := in.Rig.Nodes[n].Parent; parent != model.None {
+			reach := nodes[n].position.from(geom.Vec3{}).Len() + float64(largestScale(n)*nodes[n].lever)
+			nodes[parent].lever = max(nodes[parent].lever, reach)
+		}
+	}
+	for _, n := range in.Nodes {
+		node, parent := &nodes[n], above(n)
+		node.local, node.spent = in.Rig.Nodes[n].Rest, parent.spent
+		// The saved value is tried first, since no edit of a clip changes it.
+		settle := func(kind Kind, weight, fromRest, fromFirst float64) (useFirst bool) {
+			allowed := min(in.Threshold, float64(chainAllowance*in.Threshold)-node.spent)
+			for i, distance := range [2]float64{fromRest, fromFirst} {
+				if cost := float64(weight * distance); cost <= max(allowed, 0) {
+					node.spent += cost
+					return i == 1
+				}
+			}
+			node.moves |= 1 << kind
+			return false
+		}
+		if p := &node.position; settle(Position, parent.stretch, p.from(node.local.T).Len(), p.from(p.first).Len()) {
+			node.local.T = p.first
+		}
+		if s := &node.scale; settle(Scale, float64(parent.stretch*node.lever), s.from(node.local.S).MaxAbs(), s.from(s.first).MaxAbs()) {
+			node.local.S = s.first
+		}
+		if r := &node.rotation; settle(Rotation, node.sway(), r.fromRest, r.fromFirst) {
+			node.local.R = r.first.Unit()
+		}
+	}
+	return nodes
+}
+
+// measureLevers sets each node's lever from what it carries itself.
+func measureLevers(in *CollapseInput, nodes []judged) {
+	for _, influence := range in.Measures.Influences {
+		if influence.Into != model.None {
+			box := influence.Matrix.Mul(influence.Cube)
+			nodes[influence.Node].lever = max(nodes[influence.Node].lever, box.CubeReach())
+		}
+	}
+	addShell := func(n int32, offset geom.Vec3) {
+		if n != model.None && nodes[n].stretch > geom.ZeroScale {
+			nodes[n].lever = max(nodes[n].lever, offset.Len()+shellShare*in.Measures.Size/nodes[n].stretch)
+		}
+	}
+	for _, tag := range in.Rig.Tags {
+		addShell(int32(tag.Node), tag.Matrix.O)
+	}
+	for _, n := range in.Keep {
+		addShell(n, geom.Vec3{})
+	}
+}

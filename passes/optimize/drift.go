@@ -1,0 +1,122 @@
+package optimize
+
+import (
+	"math"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Drift bounds the cost of moving weight between two influences.
+//
+// Dropping or rounding a vertex's weights moves shares m₁, m₂... from some of its influences to others.
+// That moves the vertex v by the sum of mₖ·Dₖ·v, where Dₖ is the difference between the two influences'
+// transforms, so by no more than (m₁+m₂+...) times the largest |Dₖ·v|. And |D·v| is at most
+// |D·Centre| + |D|·|v - Centre|. So a few numbers for each pair of influences bound all their vertices.
+type Drift struct {
+	Centre geom.Vec3
+	// Share is the most weight that any of the pair's vertices moves in all, and Lever the largest
+	// product of a vertex's share and its distance from Centre.
+	Share, Lever float64
+	From, To     int32 // places in Probes.Slots
+}
+
+// bound returns the most that the pair's vertices move, given the transforms of its influences.
+func (d *Drift) bound(from, to *geom.Affine) float64 {
+	x, y, z := from.X.Sub(to.X), from.Y.Sub(to.Y), from.Z.Sub(to.Z)
+	atCentre := x.Scale(d.Centre.X).Add(y.Scale(d.Centre.Y)).Add(z.Scale(d.Centre.Z)).Add(from.O.Sub(to.O))
+	return float64(d.Share*atCentre.Len()) + float64(d.Lever*math.Sqrt(x.Dot(x)+y.Dot(y)+z.Dot(z)))
+}
+
+// driftTable collects the vertices whose weights changed.
+type driftTable struct {
+	places map[uint64]int32
+	pairs  []driftPair
+	moves  []driftMove
+	gains  []gain
+}
+
+type driftPair struct {
+	from, to uint32 // places in Measures.Influences
+	sum      geom.Vec3
+	weight   float64
+}
+
+type driftMove struct {
+	at    geom.Vec3f
+	share float32
+	pair  int32
+}
+
+type gain struct {
+	influence uint32
+	amount    float64
+}
+
+// add records a vertex that has weights w and dropped in the source, and kept in the export.
+func (t *driftTable) add(measures *Measures, at geom.Vec3, w *model.Weights, kept *[model.MaxWeights]float64, dropped []model.Spill) {
+	const nothing = 1e-7 // the rounding of a float32
+	sourceShare, moved := model.KeptShare(dropped), 0.0
+	t.gains = t.gains[:0]
+	for i := range w.Count() {
+		amount := kept[i] - float64(float64(w.Weight[i])*sourceShare)
+		t.gains, moved = append(t.gains, gain{measures.Index[w.Influence[i]], amount}), moved+max(amount, 0)
+	}
+	if moved < nothing {
+		return
+	}
+	for _, s := range dropped {
+		t.gains = append(t.gains, gain{measures.Index[s.Influence], -float64(s.Weight)})
+	}
+	// Any matching of losses with gains will do.
+	winner := 0
+	for _, loser := range t.gains {
+		for owed := -loser.amount; owed > nothing && winner < len(t.gains); {
+			g := &t.gains[winner]
+			if g.amount <= nothing {
+				winner++
+				continue
+			}
+			paid := min(owed, g.amount)
+			owed, g.amount = owed-paid, g.amount-paid
+			t.move(loser.influence, g.influence, at, moved)
+		}
+	}
+}
+
+func (t *driftTable) move(from, to uint32, at geom.Vec3, share float64) {
+	from, to = min(from, to), max(from, to)
+	key := uint64(from)<<32 | uint64(to)
+	place, ok := t.places[key]
+	if !ok {
+		if t.places == nil {
+			t.places = map[uint64]int32{}
+		}
+		place = int32(len(t.pairs))
+		t.places[key], t.pairs = place, append(t.pairs, driftPair{from: from, to: to})
+	}
+	// The centre leans to the vertices that move the most, since they set the bound.
+	pair, weight := &t.pairs[place], float64(share*share)
+	pair.sum, pair.weight = pair.sum.Add(at.Scale(weight)), pair.weight+weight
+	t.moves = append(t.moves, driftMove{at.Narrow(), float32(share), place})
+}
+
+func (t *driftTable) finish(measures *Measures) (slots []Slot, drifts []Drift) {
+	places := map[uint32]int32{}
+	slotOf := func(influence uint32) int32 {
+		if _, ok := places[influence]; !ok {
+			places[influence] = int32(len(slots))
+			slots = append(slots, Slot{measures.Influences[influence].Matrix, int64(measures.Influences[influence].Node)})
+		}
+		return places[influence]
+	}
+	drifts = make([]Drift, len(t.pairs))
+	for i, pair := range t.pairs {
+		drifts[i] = Drift{Centre: pair.sum.Scale(1 / pair.weight), From: slotOf(pair.from), To: slotOf(pair.to)}
+	}
+	for _, move := range t.moves {
+		d, share := &drifts[move.pair], float64(move.share)
+		d.Share, d.Lever = max(d.Share, share), max(d.Lever, float64(share*move.at.Wide().Sub(d.Centre).Len()))
+	}
+	return slots, drifts
+}

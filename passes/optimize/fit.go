@@ -1,0 +1,115 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
+
+// maxTurn is the smallest scalar product of the two keys of a span that skips frames: a turn of 145°.
+// Nearer to a half turn, rounding could decide how, or which way, a player goes.
+const maxTurn = 0.3
+
+// fitter chooses the keys of one track. Positions and scales are held as rotations with no W, so
+// that one search serves all three.
+type fitter struct {
+	profile *Profile
+	grids   *Grids // nil for rotations
+	values  []geom.Vec4f
+	// allowed, trial and errors hold squared errors in the track's own unit, for each frame.
+	allowed, trial, errors []float32
+}
+
+// fit appends the keys. Each frame may err by its share of what is left of budget there; spent is then
+// raised by what it did err. weight turns the track's errors into distances.
+func (f *fitter) fit(keys []Key, spent []float32, budget float64, sharers int, weight float64) []Key {
+	frames := len(f.values)
+	f.allowed, f.trial, f.errors = sized(f.allowed, frames), sized(f.trial, frames), sized(f.errors, frames)
+	perUnit := 1 / (float64(sharers) * max(weight, 1e-30))
+	for frame := range f.allowed {
+		share := min(float64(max(budget-float64(spent[frame]), 0)*perUnit), 1e15)
+		f.allowed[frame] = float32(share * share)
+	}
+	from := f.stored(0)
+	keys = append(keys, Key{Value: f.values[0]})
+	f.errors[0] = 0
+	if f.fits(0, frames, from, from) { // a span that ends past the clip tests every frame against one value
+		copy(f.errors[1:], f.trial[1:])
+	} else {
+		for start := 0; start < frames-1; {
+			start, from = f.longestSpan(start, from)
+			keys, f.errors[start] = append(keys, Key{f.values[start], uint32(start)}), 0
+		}
+	}
+	for frame, squared := range f.errors {
+		spent[frame] += float32(weight * math.Sqrt(float64(squared)))
+	}
+	return keys
+}
+
+func sized(scratch []float32, n int) []float32 { return slices.Grow(scratch[:0], n)[:n] }
+
+// longestSpan doubles a span while it fits, then bisects. It returns the end with its stored value.
+func (f *fitter) longestSpan(start int, from geom.Quat) (end int, to geom.Quat) {
+	last := len(f.values) - 1
+	end, tooFar := start+1, last+1
+	for end+1 < tooFar {
+		next := (end + tooFar) / 2
+		if tooFar > last {
+			next = min(2*end-start, last)
+		}
+		if value := f.stored(next); f.fits(start, next, from, value) {
+			end, to = next, value
+			copy(f.errors[start+1:end], f.trial[start+1:end])
+		} else {
+			tooFar = next
+		}
+	}
+	if end == start+1 {
+		to = f.stored(end)
+	}
+	return end, to
+}
+
+func (f *fitter) stored(frame int) geom.Quat {
+	value := geom.Quatf(f.values[frame]).Wide()
+	if f.grids == nil {
+		return f.profile.StoreRotation(value)
+	}
+	v := f.grids.Store(geom.Vec3{X: value.X, Y: value.Y, Z: value.Z})
+	return geom.Quat{X: v.X, Y: v.Y, Z: v.Z}
+}
+
+// fits reports whether every frame strictly inside a span is near enough, and leaves their errors in trial.
+func (f *fitter) fits(start, end int, from, to geom.Quat) bool {
+	values, allowed, trial := f.values[start+1:end], f.allowed[start+1:end], f.trial[start+1:end]
+	perFrame := 1 / float64(end-start)
+	if f.grids != nil {
+		step := to.Sub(from).Scale(perFrame)
+		for i, value := range values {
+			d := from.Add(step.Scale(float64(i + 1))).Sub(geom.Quatf(value).Wide())
+			if trial[i] = float32(d.Dot(d)); trial[i] > allowed[i] {
+				return false
+			}
+		}
+		return true
+	}
+	if to = to.Near(from); to.Dot(from) < maxTurn {
+		return false
+	}
+	chord := to.Sub(from)
+	for i, value := range values {
+		t, want := float64(float64(i+1)*perFrame), geom.Quatf(value).Wide()
+		got := from.Add(chord.Scale(t))
+		if f.profile.EvenTurn {
+			got = f.profile.Turn(from, to, t)
+		}
+		// Two rotations take a point at most twice the sine of the angle between their quaternions apart.
+		cos := got.Dot(want)
+		if trial[i] = float32(max(4-4*cos*cos/(got.Dot(got)*want.Dot(want)), 0)); trial[i] > allowed[i] {
+			return false
+		}
+	}
+	return true
+}

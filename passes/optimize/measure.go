@@ -1,0 +1,142 @@
+package optimize
+
+import (
+	"github.com/rigbuild/rigbuild/internal/parallel"
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Measures says how far a skin's influences reach. It lets later passes judge an error on vertices
+// without looking at any.
+//
+// A vertex's error is at most the largest among its influences, and for one influence the error is
+// convex in the position. So the corners of a box round all the vertices of an influence bound it.
+type Measures struct {
+	// Size is the diagonal of the model in its saved pose.
+	Size float64
+	// Influences holds the skin's influences that are live or spilled, each distinct one once.
+	Influences []Measured
+	// Index gives each of the skin's influences its place in Influences, if it has one.
+	Index []uint32
+}
+
+// Measured is an influence with the box round its vertices.
+type Measured struct {
+	Matrix geom.Affine
+	// Cube is the box, in the space of the stored vertices and along the node's axes; see geom.Box.Cube.
+	Cube geom.Affine
+	Node int32
+	// Into is the influence that stands for this one: itself until it is merged, and model.None if all
+	// its weights were dropped.
+	Into int32
+}
+
+// MeasureInfluences finds the box of each influence, and the model's size.
+func MeasureInfluences(geometry *model.Geometry, skin *model.Skin, live []bool, rig *model.Rig) *Measures {
+	m := distinctInfluences(skin, live)
+	// Boxes are tightest along the axes of their bones.
+	toBox, fromBox := make([]geom.Affine, len(m.Influences)), make([]geom.Affine, len(m.Influences))
+	boxes := make([]geom.Box, len(m.Influences))
+	for i, influence := range m.Influences {
+		var ok bool
+		toBox[i], boxes[i] = influence.Matrix, geom.EmptyBox()
+		if fromBox[i], ok = influence.Matrix.Inverse(); !ok {
+			toBox[i] = geom.Identity()
+		}
+	}
+	parallel.For(2, func(job int) {
+		if job == 0 {
+			m.Size = modelSize(geometry, skin, rig)
+			return
+		}
+		for mesh := range geometry.Meshes {
+			for v, position := range geometry.Meshes[mesh].Positions {
+				w := skin.Meshes[mesh].Of(v)
+				for _, influence := range w.Influence[:w.Count()] {
+					i := m.Index[influence]
+					boxes[i].Add(toBox[i].Point(position.Wide()))
+				}
+			}
+		}
+	})
+	for i, box := range boxes {
+		if !box.Empty() {
+			m.Influences[i].Cube = fromBox[i].Mul(box.Cube())
+		}
+	}
+	return m
+}
+
+func distinctInfluences(skin *model.Skin, live []bool) *Measures {
+	spilled := make([]bool, len(live))
+	for _, mesh := range skin.Meshes {
+		for _, s := range mesh.Spill {
+			spilled[s.Influence] = true
+		}
+	}
+	m := &Measures{Index: make([]uint32, len(live))}
+	places := map[model.Influence]uint32{}
+	for i, influence := range skin.Influences {
+		if !live[i] && !spilled[i] {
+			continue
+		}
+		place, seen := places[influence]
+		if !seen {
+			place = uint32(len(m.Influences))
+			places[influence] = place
+			m.Influences = append(m.Influences, Measured{Matrix: influence.Matrix, Node: int32(influence.Node), Into: model.None})
+		}
+		if m.Index[i] = place; live[i] {
+			m.Influences[place].Into = int32(place)
+		}
+	}
+	return m
+}
+
+// modelSize is never zero, since tolerances are shares of it. A model that was saved scaled to nothing
+// is measured with that scale undone, one with no mesh by its nodes, and a single point counts as a metre.
+func modelSize(geometry *model.Geometry, skin *model.Skin, rig *model.Rig) float64 {
+	const nothing = 1e-8
+	pose := rig.RestPose()
+	if size := posedBox(geometry, skin, pose).Diagonal(); size > nothing {
+		return size
+	}
+	box := geom.EmptyBox()
+	for _, n := range rig.Order() {
+		local := rig.Nodes[n].Rest
+		local.S = solid(local.S)
+		pose.Set(n, rig.Nodes[n].Parent, local)
+		box.Add(pose[n].O)
+	}
+	for _, size := range []float64{posedBox(geometry, skin, pose).Diagonal(), box.Diagonal()} {
+		if size > nothing {
+			return size
+		}
+	}
+	return 1
+}
+
+// solid replaces each flattened axis of a scale by 1.
+func solid(scale geom.Vec3) geom.Vec3 {
+	axes := scale.Array()
+	for i, s := range axes {
+		if s <= geom.ZeroScale && s >= -geom.ZeroScale {
+			axes[i] = 1
+		}
+	}
+	return geom.FromArray(axes)
+}
+
+func posedBox(geometry *model.Geometry, skin *model.Skin, pose model.Pose) geom.Box {
+	slots := make([]geom.Affine, len(skin.Influences))
+	for i := range slots {
+		slots[i].SetMul(&pose[skin.Influences[i].Node], &skin.Influences[i].Matrix)
+	}
+	box := geom.EmptyBox()
+	for m := range geometry.Meshes {
+		for v, position := range geometry.Meshes[m].Positions {
+			box.Add(skin.Meshes[m].Of(v).Point(slots, position.Wide()))
+		}
+	}
+	return box
+}

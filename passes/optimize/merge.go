@@ -1,0 +1,51 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// MergeInfluences lets one influence stand for another on the same node, if that moves none of the
+// other's vertices by more than threshold in the saved pose. Meshes that were bound to one skeleton at
+// different times, as LODs are, differ by no more than rounding.
+func MergeInfluences(measures *Measures, rig *model.Rig, threshold float64) *Measures {
+	merged := *measures
+	merged.Influences = slices.Clone(measures.Influences)
+	pose, m := rig.RestPose(), merger{}
+	for i := range merged.Influences {
+		influence := &merged.Influences[i]
+		if influence.Into == model.None {
+			continue
+		}
+		stretch := pose[influence.Node].Stretch()
+		if stretch <= geom.ZeroScale { // the saved pose shows nothing of the difference
+			continue
+		}
+		influence.Into = m.find(int32(i), influence.Node, influence.Matrix, influence.Cube, threshold/stretch)
+	}
+	return &merged
+}
+
+// merger remembers the influences that stand on each node or bone.
+type merger map[int32][]standing
+
+type standing struct {
+	id     int32
+	matrix geom.Affine
+}
+
+// find returns an influence on owner that keeps cube within threshold of where matrix puts it. If there
+// is none, it remembers id as a new one and returns that.
+func (m merger) find(id, owner int32, matrix, cube geom.Affine, threshold float64) int32 {
+	const recent = 64 // so that thousands of different influences on one node take linear time
+	others := m[owner]
+	for _, other := range others[max(0, len(others)-recent):] {
+		if gap := other.matrix.Sub(matrix).Mul(cube); gap.CubeReach() <= threshold {
+			return other.id
+		}
+	}
+	m[owner] = append(others, standing{id, matrix})
+	return id
+}

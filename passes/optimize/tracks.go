@@ -1,0 +1,247 @@
+package optimize
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/rigbuild/rigbuild/internal/parallel"
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Keys is one clip on the planned skeleton, with its error.
+type Keys struct {
+	Frames, Rate int
+	// Tracks holds a track for each bone and Kind, at TrackIndex. One that no clip moves is empty. One
+	// that is constant in this clip has one key. Any other has keys on the first and last frames.
+	Tracks model.Channel[Key]
+	Measurement
+}
+
+// TrackIndex returns a track's place in Keys.Tracks.
+func TrackIndex(bone int, kind Kind) int32 { return int32(bone*int(Kinds) + int(kind)) }
+
+// Key is a value on a frame, before it is stored.
+type Key struct {
+	Value geom.Vec4f
+	Frame uint32
+}
+
+// Vector returns a position or a scale.
+func (k *Key) Vector() geom.Vec3 { return geom.Vec3f{X: k.Value.X, Y: k.Value.Y, Z: k.Value.Z}.Wide() }
+
+// Rotation returns a rotation.
+func (k *Key) Rotation() geom.Quat { return geom.Quatf(k.Value).Wide() }
+
+// CleanTracks turns each constant track of a clip into one value, and keeps as few keys of the others
+// as maxError allows.
+//
+// Keys are chosen by adding up worst cases, which seldom all happen at once, so the first try spends
+// more than there is. The measurement decides, and a clip that is over is done again with less. If even
+// keys on every frame are over, they are the result, and its Error says so.
+func CleanTracks(clip *model.Clip, plan *Plan, probes *Probes, maxError float64, profile *Profile) *Keys {
+	r := reducers.Get().(*reducer)
+	defer reducers.Put(r)
+	r.prepare(clip, plan, probes, profile)
+	keys := &Keys{Frames: clip.Frames, Rate: clip.Rate}
+	spend := firstSpend
+	for try := 0; ; try++ {
+		r.reduce(float64(maxError * spend))
+		keys.Measurement = r.gauge.measure(r)
+		if keys.Error.Distance <= maxError || spend == 0 {
+			break
+		}
+		if spend *= min(0.9*maxError/keys.Error.Distance, 0.75); try == 4 {
+			spend = 0
+		}
+	}
+	keys.Tracks = model.Channel[Key]{Ends: slices.Clone(r.kept.Ends), Values: slices.Clone(r.kept.Values)}
+	return keys
+}
+
+// firstSpend is the multiple of the allowed error that the first try shares out.
+const firstSpend = 1.25
+
+// reducers keeps scratch memory from clip to clip, since fresh pages cost more than the arithmetic.
+var reducers = sync.Pool{New: func() any { return new(reducer) }}
+
+type reducer struct {
+	clip    *model.Clip
+	plan    *Plan
+	probes  *Probes
+	profile *Profile
+	grids   [Rotation]Grids // for positions and scales
+
+	bones []boneBudget
+	// spent holds, for bones whose children are still to come, the error on each frame so far.
+	spent, spare [][]float32
+	kept         model.Channel[Key]
+	fitter       fitter
+	gauge        gauge
+}
+
+// boneBudget holds what the sharing of the error needs to know of a bone, in one clip.
+type boneBudget struct {
+	model.Tracks
+	// stretch is the most that the bone's world transform lengthens a vector, and scale its own part in that.
+	stretch, scale float64
+	lever          float64 // how far its probes and descendants reach, in its own space
+	// weight turns a track's own error into a distance in model space.
+	weight [Kinds]float64
+	varies [Kinds]bool
+	// sharers counts the varying tracks on the longest path down from the bone, its own left out.
+	sharers  int
+	children int
+}
+
+func (r *reducer) prepare(clip *model.Clip, plan *Plan, probes *Probes, profile *Profile) {
+	r.clip, r.plan, r.probes, r.profile = clip, plan, probes, profile
+	r.grids = [...]Grids{Position: plan.PositionGrids(profile), Scale: plan.ScaleGrids(profile)}
+	r.bones = parallel.Resize(r.bones, len(plan.Bones))
+	for b := range plan.Bones {
+		bone, budget := &plan.Bones[b], &r.bones[b]
+		budget.Tracks = clip.Of(bone.Node)
+		if budget.scale = bone.Local.S.MaxAbs(); bone.Moving(Scale) && len(budget.Scales) > 0 {
+			box := boxOf(budget.Scales)
+			budget.scale = max(box.Min.Mul(bone.Unscale).MaxAbs(), box.Max.Mul(bone.Unscale).MaxAbs())
+		}
+		budget.weight[Position] = r.stretch(bone.Parent)
+		budget.stretch = float64(budget.weight[Position] * budget.scale)
+	}
+	for i := range probes.Boxes {
+		if probe := &probes.Boxes[i]; probe.Bone != model.None {
+			r.bones[probe.Bone].lever = max(r.bones[probe.Bone].lever, probe.InBone.CubeReach())
+		}
+	}
+	for b := len(plan.Bones) - 1; b >= 0; b-- {
+		bone, budget := &plan.Bones[b], &r.bones[b]
+		budget.weight[Scale], budget.weight[Rotation] = float64(budget.weight[Position]*budget.lever), float64(budget.stretch*budget.lever)
+		if bone.Parent == model.None {
+			continue
+		}
+		offset := bone.Local.T.Len()
+		if bone.Moving(Position) && len(budget.Positions) > 0 {
+			box := bone.Before.Mul(boxOf(budget.Positions).Cube())
+			offset = box.CubeReach()
+		}
+		parent := &r.bones[bone.Parent]
+		parent.lever = max(parent.lever, offset+float64(budget.scale*budget.lever))
+	}
+}
+
+func (r *reducer) stretch(bone int32) float64 {
+	if bone == model.None {
+		return 1
+	}
+	return r.bones[bone].stretch
+}
+
+// reduce goes parents first. Each varying track gets an even share of what its ancestors left on each frame.
+func (r *reducer) reduce(budget float64) {
+	r.countSharers(budget)
+	r.kept.Ends, r.kept.Values = r.kept.Ends[:0], r.kept.Values[:0]
+	r.spent = parallel.Resize(r.spent, len(r.bones))
+	for b := range r.bones {
+		bone, own := &r.plan.Bones[b], &r.bones[b]
+		spent := r.inherit(bone.Parent)
+		sharers := own.sharers + count(own.varies)
+		for kind := range Kinds {
+			switch {
+			case own.varies[kind]:
+				r.load(b, kind, r.clip.Frames)
+				r.kept.Values = r.fitter.fit(r.kept.Values, spent, budget, sharers, own.weight[kind])
+				sharers--
+			case bone.Moving(kind):
+				r.load(b, kind, 1)
+				r.kept.Values = append(r.kept.Values, Key{Value: r.fitter.values[0]})
+			}
+			r.kept.Ends = append(r.kept.Ends, uint32(len(r.kept.Values)))
+		}
+		if r.spent[b] = spent; own.children == 0 {
+			r.spare = append(r.spare, spent)
+		}
+	}
+}
+
+// countSharers first takes out the tracks that only flicker with their source's rounding.
+func (r *reducer) countSharers(budget float64) {
+	flicker := float64(budget * 0.002)
+	for b := range r.bones {
+		r.bones[b].sharers, r.bones[b].children = 0, 0
+	}
+	for b := len(r.bones) - 1; b >= 0; b-- {
+		bone, own := &r.plan.Bones[b], &r.bones[b]
+		own.varies[Position] = bone.Moving(Position) && strays(own.Positions, flicker/(own.weight[Position]*bone.Before.Stretch()))
+		own.varies[Scale] = bone.Moving(Scale) && strays(own.Scales, flicker/(own.weight[Scale]*bone.Unscale.MaxAbs()))
+		own.varies[Rotation] = bone.Moving(Rotation) && len(own.Rotations) > 1 && turns(own.Rotations, flicker/own.weight[Rotation])
+		if bone.Parent != model.None {
+			parent := &r.bones[bone.Parent]
+			parent.sharers = max(parent.sharers, own.sharers+count(own.varies))
+			parent.children++
+		}
+	}
+}
+
+func strays(track []geom.Vec3f, limit float64) bool {
+	return slices.ContainsFunc(track, func(v geom.Vec3f) bool {
+		d := v.Wide().Sub(track[0].Wide())
+		return d.Dot(d) > limit*limit
+	})
+}
+
+func turns(track []geom.Quatf, limit float64) bool {
+	return slices.ContainsFunc(track, func(q geom.Quatf) bool { return q.Wide().Gap(track[0].Wide()) > limit })
+}
+
+func count(flags [Kinds]bool) (n int) {
+	for _, set := range flags {
+		if set {
+			n++
+		}
+	}
+	return n
+}
+
+// inherit returns the parent's errors for a child to add to. The last child takes the parent's own array.
+func (r *reducer) inherit(parent int32) []float32 {
+	if parent != model.None {
+		if r.bones[parent].children--; r.bones[parent].children == 0 {
+			return r.spent[parent]
+		}
+	}
+	var spent []float32
+	if last := len(r.spare) - 1; last >= 0 {
+		spent, r.spare = r.spare[last], r.spare[:last]
+	}
+	if spent = parallel.Resize(spent, r.clip.Frames); parent != model.None {
+		copy(spent, r.spent[parent])
+	}
+	return spent
+}
+
+// load gives the fitter the first frames of a moving track, restated for its bone.
+func (r *reducer) load(b int, kind Kind, frames int) {
+	bone, tracks, f := &r.plan.Bones[b], &r.bones[b].Tracks, &r.fitter
+	f.values = slices.Grow(f.values[:0], frames)[:frames]
+	f.profile, f.grids = r.profile, nil
+	if kind != Rotation {
+		f.grids = &r.grids[kind]
+	}
+	vector := func(v geom.Vec3) geom.Vec4f { return geom.Vec4f{X: float32(v.X), Y: float32(v.Y), Z: float32(v.Z)} }
+	for frame := range f.values {
+		switch {
+		case kind == Position && len(tracks.Positions) > 0:
+			f.values[frame] = vector(bone.Before.Point(tracks.Positions[frame].Wide()))
+		case kind == Position:
+			f.values[frame] = vector(bone.Local.T)
+		case kind == Scale && len(tracks.Scales) > 0:
+			f.values[frame] = vector(tracks.Scales[frame].Wide().Mul(bone.Unscale))
+		case kind == Scale:
+			f.values[frame] = vector(bone.Local.S)
+		case len(tracks.Rotations) > 0:
+			f.values[frame] = geom.Vec4f(bone.Turn.Mul(tracks.Rotations[frame].Wide()).Narrow())
+		default:
+			f.values[frame] = geom.Vec4f(bone.Local.R.Narrow())
+		}
+	}
+}
