@@ -1,0 +1,165 @@
+package polygon
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
+
+// maxWork limits the comparisons spent on one mesh's concave faces, which grow with the square of their sides.
+const maxWork = 1 << 28
+
+// cutter triangulates faces by clipping ears (Meisters, 1975), after joining each hole to the outline.
+type cutter struct {
+	work           int
+	ring           []spot
+	previous, next []int
+	dents          []int // the places in ring that were not convex at first
+}
+
+// spot is a corner laid in its face's plane.
+type spot struct {
+	x, y   float64
+	corner uint32
+}
+
+func (s spot) on(t spot) bool { return s.x == t.x && s.y == t.y }
+
+// turn is positive if a, b, c run counter-clockwise.
+func turn(a, b, c spot) float64 {
+	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
+}
+
+// cut appends the corners of a face's triangles.
+func (k *cutter) cut(m *Mesh, face int, out []uint32) []uint32 {
+	c, end := m.start(face), m.faceEnd(face)
+	switch sides := m.LoopEnds[face] - c; {
+	case sides < 3:
+		return out
+	case sides == 3 && end == face+1:
+		return append(out, c, c+1, c+2)
+	case sides == 4 && end == face+1:
+		origin := m.point(c)
+		diagonal := m.point(c + 2).Sub(origin)
+		if m.point(c+1).Sub(origin).Cross(diagonal).Dot(diagonal.Cross(m.point(c+3).Sub(origin))) > 0 {
+			return append(out, c, c+1, c+2, c, c+2, c+3)
+		}
+		return append(out, c+1, c+2, c+3, c+1, c+3, c)
+	}
+	normal := m.loopNormal(face)
+	k.ring = m.flatten(face, normal, k.ring[:0])
+	var holes [][]spot
+	for loop := face + 1; loop < end; loop++ {
+		if hole := m.flatten(loop, normal, nil); len(hole) >= 3 {
+			if m.loopNormal(loop).Dot(normal) > 0 {
+				slices.Reverse(hole)
+			}
+			right := slices.Index(hole, slices.MaxFunc(hole, func(a, b spot) int { return cmp.Compare(a.x, b.x) }))
+			right = max(right, 0) // a NaN is never found
+			holes = append(holes, slices.Concat(hole[right:], hole[:right+1]))
+		}
+	}
+	// From right to left, no bridge can cross a hole that is still to come.
+	slices.SortStableFunc(holes, func(a, b []spot) int { return cmp.Compare(b[0].x, a[0].x) })
+	for _, hole := range holes {
+		if k.work <= maxWork {
+			at := k.bridgeEnd(hole[0])
+			k.ring = slices.Insert(k.ring, at+1, append(hole, k.ring[at])...)
+		}
+	}
+	return k.clipEars(out)
+}
+
+// flatten appends a loop as seen against normal, leaving out each corner that repeats the one before.
+func (m *Mesh) flatten(loop int, normal geom.Vec3, ring []spot) []spot {
+	sizes := normal.Abs().Array()
+	axis := max(slices.Index(sizes[:], normal.MaxAbs()), 0)
+	u, v := (axis+1)%3, (axis+2)%3
+	if normal.Array()[axis] < 0 {
+		u, v = v, u
+	}
+	start, end := m.start(loop), m.LoopEnds[loop]
+	for c := start; c < end; c++ {
+		if c == start || m.point(c) != m.point(c-1) && (c+1 < end || m.point(c) != m.point(start)) {
+			p := m.point(c).Array()
+			ring = append(ring, spot{p[u], p[v], c})
+		}
+	}
+	return ring
+}
+
+// bridgeEnd finds the nearest place in the ring, to the right of from, that from can see.
+func (k *cutter) bridgeEnd(from spot) int {
+	n := len(k.ring)
+	best, nearest := 0, -1.0
+	k.work += n
+	for i, to := range k.ring {
+		dx, dy := to.x-from.x, to.y-from.y
+		distance := float64(dx*dx) + float64(dy*dy)
+		if dx <= 0 || nearest >= 0 && distance >= nearest || k.work > maxWork {
+			continue
+		}
+		before, after := k.ring[(i+n-1)%n], k.ring[(i+1)%n]
+		leftOfIn, leftOfOut := turn(before, to, from) > 0, turn(to, after, from) > 0
+		if inside := leftOfIn && leftOfOut || turn(before, to, after) < 0 && (leftOfIn || leftOfOut); inside && !k.crosses(from, to) {
+			best, nearest = i, distance
+		}
+	}
+	return best
+}
+
+func (k *cutter) crosses(a, b spot) bool {
+	k.work += len(k.ring)
+	c := k.ring[len(k.ring)-1]
+	for _, d := range k.ring {
+		if !c.on(b) && !d.on(b) && turn(a, b, c)*turn(a, b, d) <= 0 && turn(c, d, a)*turn(c, d, b) < 0 {
+			return true
+		}
+		c = d
+	}
+	return false
+}
+
+func (k *cutter) clipEars(out []uint32) []uint32 {
+	n := len(k.ring)
+	k.previous, k.next, k.dents = k.previous[:0], k.next[:0], k.dents[:0]
+	for i := range n {
+		k.previous, k.next = append(k.previous, (i+n-1)%n), append(k.next, (i+1)%n)
+		if k.turnAt(i) <= 0 {
+			k.dents = append(k.dents, i)
+		}
+	}
+	for i, misses := 1, 0; n >= 3 && k.work <= maxWork; {
+		k.work++
+		// An outline that touches or crosses itself may have no ear. Then a corner with no area goes, or
+		// failing that a convex one, or any.
+		bend, rounds := k.turnAt(i), misses/n
+		before, after := k.previous[i], k.next[i]
+		if n == 3 || bend > 0 && (rounds > 1 || k.isEar(i)) || bend == 0 && rounds > 0 || rounds > 2 {
+			out = append(out, k.ring[before].corner, k.ring[i].corner, k.ring[after].corner)
+			k.next[before], k.previous[after], k.next[i] = after, before, -1
+			n, misses = n-1, 0
+		} else {
+			misses++
+		}
+		i = after
+	}
+	return out
+}
+
+func (k *cutter) turnAt(i int) float64 {
+	return turn(k.ring[k.previous[i]], k.ring[i], k.ring[k.next[i]])
+}
+
+// isEar reports whether the outline stays out of the triangle at a convex corner.
+func (k *cutter) isEar(i int) bool {
+	a, b, c := k.ring[k.previous[i]], k.ring[i], k.ring[k.next[i]]
+	for _, dent := range k.dents {
+		k.work++
+		if p := k.ring[dent]; k.next[dent] >= 0 && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && !p.on(a) && !p.on(b) && !p.on(c) {
+			return false
+		}
+	}
+	return true
+}
