@@ -106,6 +106,9 @@ type Material struct {
 	BaseColor [4]float64
 	// Texture is the base colour's image.
 	Texture Texture
+	// UVsTransformed is set if a glTF material's KHR_texture_transform has been applied to the UVs of
+	// its meshes. A copy of the material must drop the transform from its textures on the first UV set.
+	UVsTransformed bool
 }
 
 // Texture says where an image is. The zero value is no image.

@@ -1,0 +1,250 @@
+package gltf
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// absent is the value of an index that the file leaves out.
+const absent = model.None
+
+// document is the part of a file's JSON that bears on an export. Its indices are not yet checked.
+type document struct {
+	version        string
+	used, required []string // extensions
+	scene          int32
+	scenes         [][]int32 // the roots of each
+	nodes          []node
+	meshes         []mesh
+	skins          []skin
+	materials      []material
+	animations     []animation
+	accessors      []accessor
+	views          []view
+	bufferURIs     []string
+}
+
+type node struct {
+	name       string
+	children   []int32
+	rest       geom.TRS
+	matrix     *geom.Affine
+	mesh, skin int32
+	weights    []float64 // of morph targets
+	tag        property
+	camera     bool
+	light      bool
+	hidden     bool
+	// instances holds the accessors of EXT_mesh_gpu_instancing.
+	instances attributes
+	// lods holds the nodes that MSFT_lod puts in this one's place, ever coarser.
+	lods []int32
+}
+
+// property is a member of extras that should be a string.
+type property struct {
+	text      string
+	notString bool
+}
+
+type mesh struct {
+	name       string
+	primitives []primitive
+	weights    []float64
+}
+
+type primitive struct {
+	attributes              attributes
+	targets                 []attributes
+	indices, material, mode int32
+}
+
+// attributes gives the accessor for each name.
+type attributes map[string]int32
+
+type skin struct {
+	joints      []int32
+	inverseBind int32
+}
+
+func parseDocument(text []byte) (*document, error) {
+	s, d := &scanner{text: text}, &document{}
+	for key := range s.members {
+		switch string(key) {
+		case "asset":
+			s.member("version", func() { d.version = s.string() })
+		case "extensionsUsed":
+			d.used = list(s, (*scanner).string)
+		case "extensionsRequired":
+			d.required = list(s, (*scanner).string)
+		case "scene":
+			d.scene = s.whole()
+		case "scenes":
+			d.scenes = list(s, func(s *scanner) []int32 { return parseIndices(s, "nodes") })
+		case "nodes":
+			d.nodes = list(s, parseNode)
+		case "meshes":
+			d.meshes = list(s, parseMesh)
+		case "skins":
+			d.skins = list(s, parseSkin)
+		case "materials":
+			d.materials = list(s, parseMaterial)
+		case "animations":
+			d.animations = list(s, new(animationParser).parse)
+		case "accessors":
+			d.accessors = list(s, parseAccessor)
+		case "bufferViews":
+			d.views = appendList(slices.Grow(d.views[:0], len(d.accessors)), s, parseView)
+		case "buffers":
+			d.bufferURIs = list(s, func(s *scanner) (uri string) {
+				s.member("uri", func() { uri = s.string() })
+				return uri
+			})
+		default:
+			s.skip()
+		}
+	}
+	if s.peek() != 0 {
+		s.fail("nothing more")
+	}
+	return d, s.err
+}
+
+// parseIndices reads an object for one list of indices.
+func parseIndices(s *scanner, name string) (indices []int32) {
+	s.member(name, func() { indices = list(s, (*scanner).whole) })
+	return indices
+}
+
+func parseNode(s *scanner) node {
+	n := node{rest: geom.NoTRS(), mesh: absent, skin: absent}
+	var v [16]float64
+	for key := range s.members {
+		switch string(key) {
+		case "name":
+			n.name = s.string()
+		case "children":
+			n.children = list(s, (*scanner).whole)
+		case "translation":
+			s.numbers(v[:3])
+			n.rest.T = geom.FromArray([3]float64(v[:]))
+		case "rotation":
+			s.numbers(v[:4])
+			n.rest.R = geom.Quat{X: v[0], Y: v[1], Z: v[2], W: v[3]}.Unit()
+		case "scale":
+			s.numbers(v[:3])
+			n.rest.S = geom.FromArray([3]float64(v[:]))
+		case "matrix":
+			s.numbers(v[:])
+			n.matrix = new(geom.FromMatrix(v))
+		case "mesh":
+			n.mesh = s.whole()
+		case "skin":
+			n.skin = s.whole()
+		case "weights":
+			n.weights = list(s, (*scanner).number)
+		case "extras":
+			n.tag = parseProperty(s, "treat_as_tag")
+		case "extensions":
+			n.parseExtensions(s)
+		default:
+			n.camera = n.camera || string(key) == "camera"
+			s.skip()
+		}
+	}
+	return n
+}
+
+func (n *node) parseExtensions(s *scanner) {
+	for key := range s.members {
+		switch string(key) {
+		case extVisibility:
+			s.member("visible", func() { n.hidden = !s.boolean() })
+		case extInstancing:
+			s.member("attributes", func() { n.instances = parseAttributes(s) })
+		case extLODs:
+			n.lods = parseIndices(s, "ids")
+		default:
+			n.light = n.light || string(key) == extLights
+			s.skip()
+		}
+	}
+}
+
+// parseProperty reads extras, which may be of any type, for one of its members.
+func parseProperty(s *scanner, name string) (p property) {
+	if s.peek() != '{' {
+		s.skip()
+		return p
+	}
+	s.member(name, func() {
+		if p.notString = s.peek() != '"'; p.notString {
+			s.skip()
+		} else {
+			p.text = s.string()
+		}
+	})
+	return p
+}
+
+func parseMesh(s *scanner) (m mesh) {
+	for key := range s.members {
+		switch string(key) {
+		case "name":
+			m.name = s.string()
+		case "primitives":
+			m.primitives = list(s, parsePrimitive)
+		case "weights":
+			m.weights = list(s, (*scanner).number)
+		default:
+			s.skip()
+		}
+	}
+	return m
+}
+
+func parsePrimitive(s *scanner) primitive {
+	p := primitive{indices: absent, material: absent, mode: modeTriangles}
+	for key := range s.members {
+		switch string(key) {
+		case "attributes":
+			p.attributes = parseAttributes(s)
+		case "targets":
+			p.targets = list(s, parseAttributes)
+		case "indices":
+			p.indices = s.whole()
+		case "material":
+			p.material = s.whole()
+		case "mode":
+			p.mode = s.whole()
+		default:
+			s.skip()
+		}
+	}
+	return p
+}
+
+func parseAttributes(s *scanner) attributes {
+	a := attributes{}
+	for key := range s.members {
+		a[string(key)] = s.whole()
+	}
+	return a
+}
+
+func parseSkin(s *scanner) skin {
+	k := skin{inverseBind: absent}
+	for key := range s.members {
+		switch string(key) {
+		case "joints":
+			k.joints = list(s, (*scanner).whole)
+		case "inverseBindMatrices":
+			k.inverseBind = s.whole()
+		default:
+			s.skip()
+		}
+	}
+	return k
+}

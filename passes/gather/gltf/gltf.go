@@ -1,0 +1,159 @@
+// Package gltf reads glTF 2.0 files, .gltf and .glb.
+package gltf
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/gather"
+)
+
+// Reader reads .gltf and .glb files. It goes by their content, not their extension.
+var Reader = gather.Reader{Name: "glTF", Extensions: []string{".gltf", ".glb"}, Read: readSource}
+
+// file is a source while it is read.
+type file struct {
+	*document
+	data *store
+	src  *gather.Source
+	log  *diag.Log
+	// placeOf gives each of the document's nodes its index in the Source, or absent.
+	placeOf []int
+}
+
+func readSource(req *gather.Request) (*gather.Source, error) {
+	text, chunk, err := Split(req.Data)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := parseDocument(text)
+	if doc.version != "" && !strings.HasPrefix(doc.version, "2") { // its JSON has another form, and so may fail
+		return nil, wrongVersion(doc.version)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if doc.version == "" {
+		return nil, malformed("the JSON has no asset.version, so this is not a glTF file")
+	}
+	if err := doc.checkExtensions(req.Log); err != nil {
+		return nil, err
+	}
+	f := &file{document: doc, data: newStore(doc, chunk, req), src: &gather.Source{MetresPerUnit: 1}, log: req.Log}
+	shown, err := f.addNodes(req.Options.ClipsOnly)
+	if err != nil {
+		return nil, err
+	}
+	if !req.Options.ClipsOnly {
+		f.addMaterials()
+		if err := f.addMeshes(shown); err != nil {
+			return nil, err
+		}
+	}
+	if !req.Options.NoAnimation {
+		if err := f.addTakes(); err != nil {
+			return nil, err
+		}
+	}
+	f.src.NotCarried = doc.notCarried()
+	return f.src, nil
+}
+
+const (
+	extInstancing       = "EXT_mesh_gpu_instancing"
+	extLights           = "KHR_lights_punctual"
+	extLODs             = "MSFT_lod"
+	extPointer          = "KHR_animation_pointer"
+	extTextureTransform = "KHR_texture_transform"
+	extVisibility       = "KHR_node_visibility"
+)
+
+// understood reports whether an extension is read here, or is known to leave shapes and motion alone.
+func understood(extension string) bool {
+	_, name, _ := strings.Cut(extension, "_")
+	return slices.Contains([]string{extInstancing, extLODs, extPointer, extVisibility, "KHR_mesh_quantization"}, extension) ||
+		slices.ContainsFunc([]string{"materials_", "texture_", "lights_", "techniques_", "xmp"}, func(kind string) bool { return strings.HasPrefix(name, kind) })
+}
+
+func (d *document) checkExtensions(log *diag.Log) error {
+	if unknown := slices.DeleteFunc(slices.Clone(d.required), understood); len(unknown) > 0 {
+		return diag.Errorf("unsupported extension", "the file requires %s, which rigbuild cannot decode", diag.List(unknown)).
+			Fixf("export it again without compression or that extension")
+	}
+	if unknown := slices.DeleteFunc(slices.Clone(d.used), understood); len(unknown) > 0 {
+		log.Notef("extension ignored", "ignored %s, which the file marks as optional", diag.List(unknown))
+	}
+	return nil
+}
+
+func (d *document) notCarried() (what []string) {
+	var cameras, lights, targets int
+	for i := range d.nodes {
+		if d.nodes[i].camera && d.nodes[i].tag.text == "" {
+			cameras++
+		}
+		if d.nodes[i].light {
+			lights++
+		}
+	}
+	unread := map[string]bool{}
+	for _, m := range d.meshes {
+		most := 0
+		for _, p := range m.primitives {
+			most = max(most, len(p.targets))
+			for name := range p.attributes {
+				if !isRead(name) {
+					unread[name] = true
+				}
+			}
+		}
+		targets += most
+	}
+	add := func(n int, kind string) {
+		if n > 0 {
+			what = append(what, diag.Count(n, kind, kind+"s"))
+		}
+	}
+	add(cameras, "camera")
+	add(lights, "light")
+	add(targets, "morph target")
+	if len(unread) > 0 {
+		what = append(what, "vertex data "+diag.List(slices.Sorted(maps.Keys(unread))))
+	}
+	return what
+}
+
+const exportAgain = "export the file again"
+
+func malformed(format string, args ...any) *diag.Message {
+	return diag.Errorf("bad glTF", format, args...).Fixf(exportAgain)
+}
+
+func wrongVersion(version string) error {
+	return diag.Errorf("unsupported version", "the file is glTF %s, and only glTF 2 is read", version).Fixf("export it as glTF 2.0")
+}
+
+func within[T any](index int32, list []T) bool { return index >= 0 && int(index) < len(list) }
+
+func dangling(kind string, index int32) *diag.Message {
+	if index == absent {
+		return malformed("the index of a %s is missing", kind)
+	}
+	return malformed("it refers to %s %d, which the file does not have", kind, index)
+}
+
+// label is what messages call a part of the file.
+func label[Index int | int32](name, kind string, index Index) string {
+	if name != "" {
+		return name
+	}
+	return fmt.Sprint(kind, index)
+}
+
+// about names the part of the file that an error concerns.
+func about(err error, name string) error {
+	return new(diag.From(err)).At(name)
+}

@@ -1,0 +1,186 @@
+package gltf
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/gather"
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// standing is what a node inherits from those above it.
+type standing struct {
+	inScene, hidden bool
+	lodLevel        int // as gather.Mesh.LODGroupLevel
+}
+
+func (f *file) nodeLabel(n int32) string { return label(f.nodes[n].name, "node", n) }
+
+// addNodes adds the nodes of the default scene, and the joints that its skins have outside it.
+func (f *file) addNodes(keepAll bool) ([]standing, error) {
+	parents, err := f.parents()
+	if err != nil {
+		return nil, err
+	}
+	standings, err := f.standings(parents)
+	if err != nil {
+		return nil, err
+	}
+	order, err := f.parentsFirst(parents)
+	if err != nil {
+		return nil, err
+	}
+	keep, skinUsed := make([]bool, len(f.nodes)), make([]bool, len(f.skins))
+	var outside []string
+	for _, n := range order {
+		own, node := &standings[n], &f.nodes[n]
+		if parents[n] != absent {
+			above := standings[parents[n]]
+			*own = standing{own.inScene || above.inScene, own.hidden || above.hidden, cmp.Or(own.lodLevel, above.lodLevel)}
+		}
+		if keep[n] = own.inScene || keepAll; !keep[n] && (node.mesh != absent || node.tag.text != "") {
+			outside = append(outside, f.nodeLabel(n))
+		} else if keep[n] && within(node.skin, f.skins) {
+			skinUsed[node.skin] = true
+		}
+	}
+	if len(outside) > 0 {
+		f.log.Warnf("outside the scene", "left out %s, which the file's default scene does not hold", diag.List(outside)).
+			Fixf("move them into that scene, or export each scene to a file of its own")
+	}
+	isJoint := make([]bool, len(f.nodes))
+	for k, skin := range f.skins {
+		for _, joint := range skin.joints {
+			if !within(joint, f.nodes) {
+				return nil, dangling("node", joint).At(label("", "skin", k))
+			}
+			isJoint[joint], keep[joint] = true, keep[joint] || skinUsed[k]
+		}
+	}
+	for _, n := range slices.Backward(order) {
+		if keep[n] && parents[n] != absent {
+			keep[parents[n]] = true
+		}
+	}
+	f.placeOf, f.src.Nodes = slices.Repeat([]int{absent}, len(f.nodes)), make([]gather.Node, 0, len(f.nodes))
+	for _, n := range order {
+		if keep[n] {
+			f.addNode(n, parents[n], isJoint[n])
+		}
+	}
+	return standings, nil
+}
+
+// maxRoundingShear is the shear that a matrix may get from being written with few digits.
+const maxRoundingShear = 1e-5
+
+func (f *file) addNode(n, parent int32, isJoint bool) {
+	from := &f.nodes[n]
+	node := gather.Node{Name: from.name, Parent: model.None, Number: int(n) + 1, Rest: from.rest, Joint: isJoint, Tag: from.tag.text}
+	if parent != absent {
+		node.Parent = f.placeOf[parent]
+	}
+	if from.matrix != nil && *from.matrix != geom.Identity() {
+		if node.Rest = from.matrix.TRS(); from.matrix.Shear() > maxRoundingShear {
+			node.Matrix = from.matrix
+		}
+	}
+	if from.tag.notString {
+		f.log.Warnf("bad property", "treat_as_tag is not a string, so this is no tag").At(f.nodeLabel(n)).Fixf("set it to the tag's name")
+	}
+	f.placeOf[n], f.src.Nodes = len(f.src.Nodes), append(f.src.Nodes, node)
+}
+
+func (f *file) parents() ([]int32, error) {
+	parents := slices.Repeat([]int32{absent}, len(f.nodes))
+	for n := range int32(len(f.nodes)) {
+		for _, child := range f.nodes[n].children {
+			if !within(child, f.nodes) {
+				return nil, dangling("node", child).At(f.nodeLabel(n))
+			}
+			if other := parents[child]; other != absent && other != n {
+				return nil, malformed("it is a child of both %q and %q", f.nodeLabel(other), f.nodeLabel(n)).At(f.nodeLabel(child))
+			}
+			parents[child] = n
+		}
+	}
+	return parents, nil
+}
+
+// standings gives what each node says for itself. It hangs a node's coarser versions beside it.
+func (f *file) standings(parents []int32) ([]standing, error) {
+	standings := make([]standing, len(f.nodes))
+	for n := range standings {
+		standings[n] = standing{inScene: len(f.scenes) == 0, hidden: f.nodes[n].hidden}
+	}
+	if len(f.scenes) > 0 {
+		if !within(f.scene, f.scenes) {
+			return nil, dangling("scene", f.scene)
+		}
+		for _, root := range f.scenes[f.scene] {
+			if !within(root, f.nodes) {
+				return nil, dangling("node", root).At(label("", "scene", f.scene))
+			}
+			standings[root].inScene = true
+		}
+	}
+	for n := range int32(len(f.nodes)) {
+		for i, coarser := range f.nodes[n].lods {
+			if !within(coarser, f.nodes) {
+				return nil, dangling("node", coarser).At(f.nodeLabel(n))
+			}
+			standings[n].lodLevel, standings[coarser].lodLevel = 1, i+2
+			standings[coarser].inScene, parents[coarser] = standings[n].inScene, parents[n]
+		}
+	}
+	return standings, nil
+}
+
+// parentsFirst lists the nodes in the file's order, but with each after its ancestors.
+func (f *file) parentsFirst(parents []int32) ([]int32, error) {
+	order := make([]int32, 0, len(parents))
+	reachedFrom := slices.Repeat([]int32{absent}, len(parents))
+	for start := range int32(len(parents)) {
+		first, n := len(order), start
+		for ; n != absent && reachedFrom[n] == absent; n = parents[n] {
+			reachedFrom[n], order = start, append(order, n)
+		}
+		if n != absent && reachedFrom[n] == start {
+			return nil, malformed("it is its own ancestor").At(f.nodeLabel(n))
+		}
+		slices.Reverse(order[first:])
+	}
+	return order, nil
+}
+
+// instancesOf returns the places at which a node's mesh appears: the node's own or, with
+// EXT_mesh_gpu_instancing, a new child's for each instance.
+func (f *file) instancesOf(n int32) ([]int, error) {
+	var err error
+	instances := f.nodes[n].instances
+	positions := attribute[geom.Vec3f](f.data, instances, "TRANSLATION", &err)
+	rotations := attribute[geom.Quatf](f.data, instances, "ROTATION", &err)
+	scales := attribute[geom.Vec3f](f.data, instances, "SCALE", &err)
+	tracks := model.Tracks{Positions: positions, Rotations: rotations, Scales: scales}
+	if err != nil || tracks.Len() == 0 {
+		return []int{f.placeOf[n]}, err
+	}
+	if len(f.src.Nodes)+tracks.Len() > gather.MaxNodes {
+		return nil, diag.Errorf("past a limit", "with its instances, the scene has more than %d nodes", gather.MaxNodes).Fixf("split it into several files")
+	}
+	for _, count := range [...]int{len(positions), len(rotations), len(scales)} {
+		if count != 0 && count != tracks.Len() {
+			return nil, malformed("its instances' attributes differ in length")
+		}
+	}
+	places := make([]int, tracks.Len())
+	for i := range places {
+		rest := tracks.At(i, geom.NoTRS())
+		rest.R, places[i] = rest.R.Unit(), len(f.src.Nodes)
+		f.src.Nodes = append(f.src.Nodes, gather.Node{Name: f.nodeLabel(n) + "_instance" + strconv.Itoa(i), Parent: f.placeOf[n], Rest: rest})
+	}
+	return places, nil
+}

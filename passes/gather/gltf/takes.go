@@ -1,0 +1,171 @@
+package gltf
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/gather"
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
+
+// addTakes adds the animations. Only their key times are read here; values wait until they are sampled.
+func (f *file) addTakes() error {
+	keyTimes := map[int32][]float32{} // by accessor
+	var rates rateVotes
+	var early, morphing, others []string
+	for i := range f.animations {
+		a := &f.animations[i]
+		name := label(a.name, "clip", i)
+		start, end := float32(0), float32(0)
+		for _, p := range a.samplers {
+			times, seen := keyTimes[p.input]
+			if !seen {
+				var err error
+				if times, err = f.data.keyTimes(p.input); err != nil {
+					return about(err, name)
+				}
+				keyTimes[p.input] = times
+				rates.add(times)
+			}
+			start, end = min(start, times[0]), max(end, times[len(times)-1])
+		}
+		morphs, drivesOthers, err := f.checkChannels(a)
+		if err != nil {
+			return about(err, name)
+		}
+		note := func(names *[]string, applies bool) {
+			if applies {
+				*names = append(*names, name)
+			}
+		}
+		note(&early, start < -keySlack)
+		note(&morphing, morphs)
+		note(&others, drivesOthers)
+		f.src.Takes = append(f.src.Takes, gather.Take{Name: a.name, End: float64(end), Sample: func(s *gather.Sampling) error { return f.sample(a, name, s) }})
+	}
+	f.src.Rate = rates.winner()
+	if len(early) > 0 {
+		f.log.Warnf("keys before zero", "left out what comes before time 0 in %s", diag.List(early)).Fixf("move the keys to start at 0")
+	}
+	if len(morphing) > 0 {
+		f.log.Warnf("animated morph targets", "morph targets stay at their default weights, though they are animated in %s", diag.List(morphing)).
+			Fixf("animate those shapes with bones")
+	}
+	if len(others) > 0 {
+		f.log.Warnf("animation left out", "left out the animation of properties other than transforms in %s", diag.List(others)).
+			Fixf("animate with bones, or delete those channels")
+	}
+	return nil
+}
+
+func (st *store) keyTimes(index int32) ([]float32, error) {
+	times, err := floatsAs[float32](st, index)
+	if err != nil {
+		return nil, err
+	}
+	// NaN sorts first, so the two ends speak for all.
+	if len(times) == 0 || !slices.IsSorted(times) || !geom.Finite(float64(times[0])+float64(times[len(times)-1])) {
+		return nil, malformed("the key times in accessor %d are missing, out of order or not finite", index)
+	}
+	return times, st.spend(len(times))
+}
+
+// checkChannels checks an animation's indices, and finds what it drives that a clip cannot hold.
+func (f *file) checkChannels(a *animation) (morphs, others bool, err error) {
+	for _, c := range a.channels {
+		switch {
+		case !within(c.sampler, a.samplers):
+			return false, false, dangling("sampler", c.sampler)
+		case c.node == absent || c.path == pathOther:
+			others = true
+		case !within(c.node, f.nodes):
+			return false, false, dangling("node", c.node)
+		case c.path == pathWeights && !morphs && f.placeOf[c.node] != absent:
+			morphs = f.leavesDefaults(a.samplers[c.sampler], f.morphWeights(&f.nodes[c.node]))
+		}
+	}
+	return morphs, others, nil
+}
+
+// leavesDefaults reports whether morph weights ever differ from their defaults. Exporters key them regardless.
+func (f *file) leavesDefaults(p sampler, defaults []float64) bool {
+	values, err := floatsAs[float32](f.data, p.output)
+	targets := len(values) / int(f.data.accessors[p.input].count)
+	if err != nil || targets == 0 || p.interpolation == cubic || f.data.spend(len(values)) != nil {
+		return true
+	}
+	for i, value := range values {
+		var want float32
+		if i%targets < len(defaults) {
+			want = float32(defaults[i%targets])
+		}
+		if value != want {
+			return true
+		}
+	}
+	return false
+}
+
+// usualRates are in the order in which they are preferred when the keys fall on several.
+var usualRates = [...]float64{30, 24, 25, 50, 60}
+
+// rateVotes counts the keys that miss the frames of each usual rate. glTF itself stores no rate.
+type rateVotes struct {
+	keys   int
+	misses [len(usualRates)]int
+}
+
+func (v *rateVotes) add(times []float32) {
+	const slack = 0.02 // of a frame: times rounded to milliseconds pass at 30 a second
+	v.keys += len(times)
+	for r, rate := range usualRates {
+		for _, time := range times {
+			if frame := float64(float64(time) * rate); math.Abs(frame-math.Floor(frame+0.5)) > slack {
+				v.misses[r]++
+			}
+		}
+	}
+}
+
+// winner returns the rate that all keys fall on or, failing that, nine in ten; else 0.
+func (v *rateVotes) winner() float64 {
+	for _, allowed := range [...]int{0, v.keys / 10} {
+		if r := slices.IndexFunc(v.misses[:], func(misses int) bool { return misses <= allowed }); r >= 0 {
+			return usualRates[r]
+		}
+	}
+	return 0
+}
+
+func (f *file) sample(a *animation, name string, s *gather.Sampling) error {
+	for _, c := range slices.Backward(a.channels) {
+		if c.node == absent || c.path == pathOther || c.path == pathWeights {
+			continue
+		}
+		n := f.placeOf[c.node]
+		if n == absent || !s.Wanted[n] {
+			continue
+		}
+		motion, p := &s.Nodes[n], a.samplers[c.sampler]
+		var err error
+		switch {
+		case f.src.Nodes[n].Matrix != nil:
+			err = malformed("the node is animated, but its matrix has shear")
+		case c.path == pathTranslation && motion.Positions == nil:
+			motion.Positions, err = sampleVectors(f.data, p, s)
+		case c.path == pathRotation && motion.Rotations == nil:
+			motion.Rotations, err = sampleRotations(f.data, p, s)
+		case c.path == pathScale && motion.Scales == nil:
+			motion.Scales, err = sampleVectors(f.data, p, s)
+		default:
+			s.Log.Warnf("repeated channel", "some property has several channels, and only the last is used").At(name).Fixf("delete the others")
+		}
+		if err != nil {
+			fault := diag.From(err)
+			fault.Text = "in clip " + diag.List([]string{name}) + ", " + fault.Text
+			return fault.At(f.nodeLabel(c.node))
+		}
+	}
+	return nil
+}
