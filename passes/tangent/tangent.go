@@ -1,0 +1,102 @@
+// Package tangent computes the tangents that normal maps need.
+package tangent
+
+import (
+	"math"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Generate returns a unit tangent, at right angles to the normal, for each vertex of a mesh that has
+// normals and UVs. The convention is that of model.Vertices.
+//
+// Each face counts by its angle at the vertex, as in Mikkelsen's tangent space, so that the way a
+// surface was cut into triangles hardly matters. Vertices that are equal in position, normal and UV get
+// equal tangents, and none is split: where mirrored halves of a map meet, the larger half decides.
+func Generate(mesh *model.Mesh) []geom.Vec4f {
+	firstEqual := firstEquals(mesh)
+	halves := make([][2]half, len(mesh.Positions)) // right-handed, then left-handed
+	for i := 0; i+2 < len(mesh.Indices); i += 3 {
+		addFace(halves, mesh, [3]uint32(mesh.Indices[i:]), firstEqual)
+	}
+	tangents := make([]geom.Vec4f, len(mesh.Positions))
+	for v, first := range firstEqual {
+		if int(first) < v {
+			tangents[v] = tangents[first]
+			continue
+		}
+		chosen, handedness := halves[v][0], float32(1)
+		if halves[v][1].angle > chosen.angle {
+			chosen, handedness = halves[v][1], -1
+		}
+		t := direction(chosen, mesh.Normals[v].Wide().Unit()).Narrow()
+		tangents[v] = geom.Vec4f{X: t.X, Y: t.Y, Z: t.Z, W: handedness}
+	}
+	return tangents
+}
+
+// half sums the faces of one handedness round a vertex.
+type half struct {
+	sum   geom.Vec3
+	angle float64
+}
+
+func firstEquals(mesh *model.Mesh) []uint32 {
+	first, seen := make([]uint32, len(mesh.Positions)), make(map[[8]uint32]uint32, len(mesh.Positions))
+	for v, p := range mesh.Positions {
+		n, uv := mesh.Normals[v], mesh.UVs[v]
+		var key [8]uint32
+		for i, number := range [...]float32{p.X, p.Y, p.Z, n.X, n.Y, n.Z, uv.X, uv.Y} {
+			if number != 0 { // zero has two forms
+				key[i] = math.Float32bits(number)
+			}
+		}
+		earlier, ok := seen[key]
+		if !ok {
+			earlier, seen[key] = uint32(v), uint32(v)
+		}
+		first[v] = earlier
+	}
+	return first
+}
+
+func addFace(halves [][2]half, mesh *model.Mesh, face [3]uint32, firstEqual []uint32) {
+	var edges [3]geom.Vec3 // from each corner to the next
+	var du, dv [3]float64
+	for c, from := range face {
+		to := face[(c+1)%3]
+		edges[c] = mesh.Positions[to].Wide().Sub(mesh.Positions[from].Wide())
+		du[c], dv[c] = float64(mesh.UVs[to].X)-float64(mesh.UVs[from].X), float64(mesh.UVs[to].Y)-float64(mesh.UVs[from].Y)
+	}
+	mappedArea := float64(du[0]*dv[1]) - float64(du[1]*dv[0])
+	if mappedArea == 0 {
+		return
+	}
+	sign := math.Copysign(1, mappedArea)
+	right := edges[0].Scale(dv[1]).Sub(edges[1].Scale(dv[0])).Scale(sign)
+	up := edges[0].Scale(du[1]).Sub(edges[1].Scale(du[0])).Scale(sign)
+	for c, v := range face {
+		normal := mesh.Normals[v].Wide().Unit()
+		h := &halves[firstEqual[v]][0]
+		if normal.Cross(right).Dot(up) < 0 {
+			h = &halves[firstEqual[v]][1]
+		}
+		angle := edges[c].Angle(edges[(c+2)%3].Scale(-1))
+		h.sum, h.angle = h.sum.Add(flatten(right, normal).Unit().Scale(angle)), h.angle+angle
+	}
+}
+
+// flatten removes the part of v that lies along a unit normal.
+func flatten(v, normal geom.Vec3) geom.Vec3 { return v.Sub(normal.Scale(normal.Dot(v))) }
+
+// direction is the mean tangent or, where the map gives none, any that fits the normal.
+func direction(h half, normal geom.Vec3) geom.Vec3 {
+	if t := flatten(h.sum, normal); t.Len() > 1e-6*h.angle {
+		return t.Unit()
+	}
+	if normal == (geom.Vec3{}) {
+		return geom.Vec3{X: 1}
+	}
+	return normal.Perpendicular()
+}

@@ -1,0 +1,66 @@
+package tangent
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+func TestSquareFacingTheViewer(t *testing.T) {
+	// The corners are bottom left, bottom right, top right and top left. Answers were read off a sketch.
+	tests := map[string]struct {
+		uvs  [4][2]float32
+		want geom.Vec4f
+	}{
+		"upright":            {[4][2]float32{{0, 1}, {1, 1}, {1, 0}, {0, 0}}, geom.Vec4f{X: 1, W: 1}},
+		"mirrored":           {[4][2]float32{{1, 1}, {0, 1}, {0, 0}, {1, 0}}, geom.Vec4f{X: -1, W: -1}},
+		"flipped":            {[4][2]float32{{0, 0}, {1, 0}, {1, 1}, {0, 1}}, geom.Vec4f{X: 1, W: -1}},
+		"turned to the left": {[4][2]float32{{0, 0}, {0, 1}, {1, 1}, {1, 0}}, geom.Vec4f{Y: 1, W: 1}},
+	}
+	for name, tt := range tests {
+		mesh := model.Mesh{Indices: []uint32{0, 1, 2, 0, 2, 3}}
+		mesh.Positions = []geom.Vec3f{{}, {X: 3}, {X: 3, Y: 2}, {Y: 2}}
+		for _, uv := range tt.uvs {
+			mesh.Normals, mesh.UVs = append(mesh.Normals, geom.Vec3f{Z: 1}), append(mesh.UVs, geom.Vec2f{X: uv[0], Y: uv[1]})
+		}
+		for v, got := range Generate(&mesh) {
+			if got != tt.want {
+				t.Errorf("%s: vertex %d has %v, want %v", name, v, got, tt.want)
+			}
+		}
+	}
+}
+
+// Numbers from a set of three make flat faces, collapsed maps and equal vertices common.
+func TestAnyMeshGetsUnitTangentsThatWeldingLeavesAlone(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		coarse := func() float32 { return float32(random.IntN(3) - 1) }
+		var welded model.Mesh
+		for range 12 {
+			welded.Positions = append(welded.Positions, geom.Vec3f{X: coarse(), Y: coarse(), Z: coarse()})
+			welded.Normals = append(welded.Normals, geom.Vec3f{X: coarse(), Y: coarse(), Z: 2})
+			welded.UVs = append(welded.UVs, geom.Vec2f{X: coarse(), Y: coarse()})
+		}
+		var apart model.Mesh
+		for i := range uint32(30) {
+			welded.Indices, apart.Indices = append(welded.Indices, random.Uint32N(12)), append(apart.Indices, i)
+		}
+		apart.Vertices = welded.Pick(welded.Indices)
+		tangents := Generate(&welded)
+		for v, got := range tangents {
+			along := geom.Vec3f{X: got.X, Y: got.Y, Z: got.Z}.Wide()
+			if !(math.Abs(along.Len()-1) < 1e-6 && math.Abs(along.Dot(welded.Normals[v].Wide())) < 1e-5 && got.W*got.W == 1) {
+				t.Fatalf("seed %d: tangent %v for normal %v", seed, got, welded.Normals[v])
+			}
+		}
+		for i, got := range Generate(&apart) {
+			if want := tangents[welded.Indices[i]]; got != want {
+				t.Fatalf("seed %d: corner %d has %v apart and %v welded", seed, i, got, want)
+			}
+		}
+	}
+}
