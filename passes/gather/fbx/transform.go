@@ -1,0 +1,81 @@
+package fbx
+
+import "github.com/rigbuild/rigbuild/passes/geom"
+
+// channel is one of the properties that make up a node's transform. Any may be animated.
+type channel uint8
+
+const (
+	translation channel = iota
+	rotation
+	scaling
+	preRotation
+	postRotation
+	rotationOffset
+	rotationPivot
+	scalingOffset
+	scalingPivot
+	channelCount
+)
+
+func channelOf(property []byte) (channel, bool) {
+	for c, name := range &channelNames {
+		if string(property) == name {
+			return channel(c), true
+		}
+	}
+	return 0, false
+}
+
+var channelNames = [channelCount]string{
+	"Lcl Translation", "Lcl Rotation", "Lcl Scaling", "PreRotation", "PostRotation",
+	"RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot",
+}
+
+// rotationOrders is indexed by the RotationOrder property. The last, "spheric", turns as XYZ.
+var rotationOrders = [...]geom.EulerOrder{geom.XYZ, geom.XZY, geom.YZX, geom.YXZ, geom.ZXY, geom.ZYX, geom.XYZ}
+
+// transform is a node's local transform as FBX stores it:
+//
+//	T · Roff · Rp · Rpre · R · Rpost⁻¹ · Rp⁻¹ · Soff · Sp · S · Sp⁻¹
+type transform struct {
+	values [channelCount]geom.Vec3
+	order  geom.EulerOrder
+	// oriented is the RotationActive property, without which the order and the pre- and post-rotation do not count.
+	oriented bool
+}
+
+// orientation is what surrounds a node's own rotation.
+type orientation struct {
+	before, after geom.Quat
+	order         geom.EulerOrder
+}
+
+// orientation turns the pre- and post-rotation as XYZ, whatever the node's order.
+func (t *transform) orientation() orientation {
+	if !t.oriented {
+		return orientation{geom.NoRotation(), geom.NoRotation(), geom.XYZ}
+	}
+	return orientation{geom.Euler(t.values[preRotation], geom.XYZ), geom.Euler(t.values[postRotation], geom.XYZ).Inverse(), t.order}
+}
+
+func (o *orientation) turn(degrees geom.Vec3) geom.Quat {
+	q := geom.Euler(degrees, o.order)
+	if o.before.W != 1 || o.after.W != 1 {
+		q = o.before.Mul(q).Mul(o.after)
+	}
+	return q
+}
+
+// position folds the pivots and offsets into the translation, given the node's whole rotation.
+func (t *transform) position(turn geom.Quat) geom.Vec3 {
+	v := &t.values
+	arm := v[scalingOffset].Add(v[scalingPivot]).Sub(v[scaling].Mul(v[scalingPivot])).Sub(v[rotationPivot])
+	return v[translation].Add(v[rotationOffset]).Add(v[rotationPivot]).Add(turn.Rotate(arm))
+}
+
+func (t *transform) trs() geom.TRS {
+	o := t.orientation()
+	turn := o.turn(t.values[rotation])
+	return geom.TRS{T: t.position(turn), R: turn, S: t.values[scaling]}
+}
