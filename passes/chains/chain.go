@@ -17,7 +17,7 @@ type Result struct {
 	// Facing is the axis along which the creature looks: "+Z", "-Z", "+X" or "-X".
 	Facing string
 	// Chains share no bone. The trunk comes first, then the limbs from the back, left before right,
-	// each with its clavicle and digits, then custom chains.
+	// then their digits, then custom chains.
 	Chains []Chain
 }
 
@@ -64,8 +64,8 @@ func (c *Chain) Start() int { return c.Bones[0] }
 // End returns the chain's last bone.
 func (c *Chain) End() int { return c.Bones[len(c.Bones)-1] }
 
-// Find returns the chain with a label, or nil.
-func (r *Result) Find(label string) *Chain {
+// Chain returns the chain with a label, or nil.
+func (r *Result) Chain(label string) *Chain {
 	for i := range r.Chains {
 		if r.Chains[i].Label == label {
 			return &r.Chains[i]
@@ -85,20 +85,4 @@ func (r *Result) Bones() []int {
 	}
 	slices.Sort(bones)
 	return slices.Compact(bones)
-}
-
-// Pins are what the user says of a skeleton. They name bones as the source does.
-type Pins struct {
-	// Pelvis names the retarget root, or is empty.
-	Pelvis string
-	Chains []Pin
-}
-
-// Pin fixes, adds or removes one chain.
-type Pin struct {
-	Label string
-	// End may be empty for a chain of one bone.
-	Start, End string
-	// Remove drops the chain that would get this label. Start and End are then empty.
-	Remove bool
 }

@@ -1,6 +1,7 @@
 package chains
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -122,4 +123,21 @@ func letter(n int) string {
 	}
 	slices.Reverse(letters)
 	return string(letters)
+}
+
+// letterNumber undoes letter.
+func letterNumber(letters string) int {
+	n := 0
+	for _, c := range []byte(letters) {
+		n = min(n, math.MaxInt32/32)*26 + int(c-'A') + 1
+	}
+	return n
+}
+
+// rank orders limbs from the back, and gives clavicles and digits the rank of their limb.
+func (p Part) rank() int {
+	if p.Kind == Leg || p.Kind == Toe || p.Digit != NoDigit && p.Letter != "" {
+		return letterNumber(p.Letter)
+	}
+	return math.MaxInt32
 }
