@@ -52,7 +52,9 @@ func must(data []byte, err error) []byte {
 	return data
 }
 
-func littleEndian[T any](values T) []byte { return must(binary.Append(nil, binary.LittleEndian, values)) }
+func littleEndian[T any](values T) []byte {
+	return must(binary.Append(nil, binary.LittleEndian, values))
+}
 
 type gltfFile struct {
 	Asset struct {

@@ -29,6 +29,20 @@ func (f Folder) FindSuffix(name string) ([]string, error) {
 	return nil, nil
 }
 
+// Memory gives a reader files that a test made, by their paths.
+type Memory map[string][]byte
+
+// ReadFile returns the file of that path.
+func (m Memory) ReadFile(name string) ([]byte, error) {
+	if data, ok := m[name]; ok {
+		return data, nil
+	}
+	return nil, os.ErrNotExist
+}
+
+// FindSuffix finds nothing.
+func (Memory) FindSuffix(string) ([]string, error) { return nil, nil }
+
 // File gathers a file on disk.
 func File(reader gather.Reader, file string, opts gather.Options) (*model.Scene, *diag.Log, error) {
 	log := new(diag.Log)
