@@ -1,6 +1,8 @@
 package fbx
 
 import (
+	"slices"
+
 	"github.com/rigbuild/rigbuild/passes/gather/fbx/record"
 	"github.com/rigbuild/rigbuild/passes/gather/polygon"
 	"github.com/rigbuild/rigbuild/passes/geom"
@@ -20,8 +22,7 @@ func (s *scene) applyBlendShapes(o *object, mesh *polygon.Mesh) {
 			}
 		}
 	}
-	// Old files keep the shapes inside the mesh, and each one's weight in a property of its name.
-	if shapes := childrenNamed(o.Node, "Shape"); len(shapes) > 0 {
+	if shapes := o.oldShapes(); len(shapes) > 0 {
 		percents := map[string]float64{}
 		for name, v := range properties(o.Node) {
 			percents[string(name)] = v.Float()
@@ -31,6 +32,17 @@ func (s *scene) applyBlendShapes(o *object, mesh *polygon.Mesh) {
 		}
 	}
 	b.turnNormals()
+}
+
+// oldShapes lists the shapes that old files keep inside the mesh, some of them twice. Each one's weight
+// is in a property of its name.
+func (o *object) oldShapes() []record.Node {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(childrenNamed(o.Node, "Shape"), func(shape record.Node) bool {
+		repeated := seen[shape.Text()]
+		seen[shape.Text()] = true
+		return repeated
+	})
 }
 
 // savedPercent returns the weight of a blend shape channel.

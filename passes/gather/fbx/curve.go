@@ -74,6 +74,8 @@ func (c *curve) sample(times, out []float64) {
 			out[i] = c.beyond(t, c.before, 0)
 		case key == last:
 			out[i] = c.beyond(t, c.after, last)
+		case c.values[key] == c.values[key+1] && c.span(key).flags&keyCubic == 0:
+			out[i] = c.values[key]
 		default:
 			out[i] = c.between(key, t)
 		}
@@ -84,10 +86,12 @@ func (c *curve) keyBefore(t float64) int { return max(sort.SearchFloat64s(c.time
 
 func (c *curve) span(key int) *span {
 	if len(c.spans) == 0 {
-		c.spans = c.loader.load(c.spans, len(c.times))
+		c.loadSpans()
 	}
 	return &c.spans[key]
 }
+
+func (c *curve) loadSpans() { c.spans = c.loader.load(c.spans, len(c.times)) }
 
 // beyond evaluates the curve outside its keys. end is the nearest key.
 func (c *curve) beyond(t float64, how extrapolation, end int) float64 {

@@ -94,7 +94,7 @@ type link struct {
 // maxTemplate limits the default properties of a class, which are read again for each of its objects.
 const maxTemplate = 1024
 
-func readDocument(file *record.File, options gather.Options) *document {
+func readDocument(file *record.File, options gather.Options, log *diag.Log) *document {
 	d := &document{file: file}
 	var objects, connections record.Node
 	for section := range file.Root.Children() {
@@ -110,7 +110,7 @@ func readDocument(file *record.File, options gather.Options) *document {
 	if !objects.Exists() || !connections.Exists() {
 		record.Damaged("it ends before its objects and their connections")
 	}
-	d.readObjects(objects, options)
+	d.readObjects(objects, options, log)
 	d.readLinks(connections)
 	return d
 }
@@ -125,7 +125,7 @@ func (d *document) readTemplates(definitions record.Node) {
 	}
 }
 
-func (d *document) readObjects(section record.Node, options gather.Options) {
+func (d *document) readObjects(section record.Node, options gather.Options, log *diag.Log) {
 	count := countChildren(section)
 	if d.objects = make([]object, 0, count); d.file.Version >= 7000 {
 		d.byNumber = make(map[int64]int32, count)
@@ -137,12 +137,20 @@ func (d *document) readObjects(section record.Node, options gather.Options) {
 		if class == classOther || options.NoAnimation && class >= classStack || options.ClipsOnly && class >= classGeometry && class < classStack {
 			continue
 		}
+		o := object{Node: node, class: class, node: -1}
+		if class == classModel {
+			if _, repeated := d.find(new(node.Values())); repeated {
+				log.Warnf("repeated identity", "the file cannot tell the node from an earlier one, so its parent, materials and keys are unknown and it is left out").
+					At(o.name()).Fixf("rename it, or export as FBX 2014 or later")
+				continue
+			}
+		}
 		if v := node.Values(); d.byName != nil {
 			d.byName[string(v.Bytes())] = int32(len(d.objects))
 		} else {
 			d.byNumber[v.Int()] = int32(len(d.objects))
 		}
-		d.objects = append(d.objects, object{Node: node, class: class, node: -1})
+		d.objects = append(d.objects, o)
 	}
 }
 
@@ -229,7 +237,8 @@ func (o *object) name() string {
 func (o *object) subtype() string {
 	v := o.labels()
 	v.Skip(1)
-	return string(v.Bytes())
+	subtype := v.Bytes()
+	return string(subtype[:min(len(subtype), 32)]) // all the known ones are shorter
 }
 
 // number returns one of the object's own properties.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather/fbx/record"
 	"github.com/rigbuild/rigbuild/passes/gather/polygon"
 )
@@ -13,7 +14,8 @@ import (
 type mapping uint8
 
 const (
-	byCorner mapping = iota
+	unknownMapping mapping = iota
+	byCorner
 	byPoint
 	byPolygon
 	byEdge
@@ -45,69 +47,72 @@ func readElement[T record.Number](o *object, kind string, set int, values, index
 	if mode == "NoMappingInformation" {
 		return e
 	}
-	var known bool
-	e.kind, e.values = kind, record.Array[T](node.Child(values), nil)
-	if e.mapping, known = mappings[mode]; !known && len(e.values) > 0 {
-		badMesh("its %s layer has the unknown mapping %q", kind, mode)
-	}
+	e.kind, e.mapping, e.values = kind, mappings[mode], record.Array[T](node.Child(values), nil)
 	if index != "" && strings.HasPrefix(node.Child("ReferenceInformationType").Text(), "Index") {
 		e.index = record.Array[int32](node.Child(index), nil)
 	}
 	return e
 }
 
-// attribute gives the corners the values of an element.
-func attribute[T comparable](mesh *polygon.Mesh, e *element[float32], values []T) polygon.Attribute[T] {
-	switch {
-	case len(values) == 0:
-		return polygon.Attribute[T]{}
-	case e.mapping == byCorner:
-		return polygon.Attribute[T]{Values: values, Index: e.index}
-	case e.mapping == byEdge:
-		badMesh("its %s layer is mapped by edge", e.kind)
+// entry returns the element's entry for a corner of a face, or -1 if its mapping gives none.
+func (e *element[T]) entry(mesh *polygon.Mesh, face, corner int) int {
+	switch e.mapping {
+	case byCorner:
+		return corner
+	case byPoint:
+		return int(mesh.Corners[corner])
+	case byPolygon:
+		return face
+	case allSame:
+		return 0
 	}
-	index, face := make([]int32, len(mesh.Corners)), 0
-	for c, point := range mesh.Corners {
+	return -1
+}
+
+func (e *element[T]) reportGaps(log *diag.Log, gaps int, one, many string) {
+	if gaps > 0 {
+		log.Warnf("damaged layer", "the mesh's %s layer has no value for %s, which will have the default", e.kind, diag.Count(gaps, one, many)).
+			Fixf("clean the mesh up and export it again")
+	}
+}
+
+// attribute gives the corners the values of an element.
+func attribute[T comparable](mesh *polygon.Mesh, e *element[float32], values []T, log *diag.Log) polygon.Attribute[T] {
+	if len(values) == 0 || e.mapping == byCorner && len(e.index) == 0 && len(values) >= len(mesh.Corners) {
+		return polygon.Attribute[T]{Values: values}
+	}
+	index, face, gaps := make([]int32, len(mesh.Corners)), 0, 0
+	for c := range index {
 		if c == int(mesh.LoopEnds[face]) {
 			face++
 		}
-		entry := 0
-		switch e.mapping {
-		case byPoint:
-			entry = int(point)
-		case byPolygon:
-			entry = face
-		}
-		if index[c] = int32(entry); len(e.index) > 0 {
-			if entry >= len(e.index) {
-				badMesh("its %s layer has only %d indices, and needs number %d", e.kind, len(e.index), entry)
-			}
-			index[c] = e.index[entry]
+		switch entry := e.entry(mesh, face, c); {
+		case entry >= 0 && entry < len(e.index) && int(e.index[entry]) < len(values):
+			index[c] = e.index[entry] // negative for a corner that was left unmapped
+		case entry >= 0 && entry < len(values) && len(e.index) == 0:
+			index[c] = int32(entry)
+		default:
+			index[c], gaps = -1, gaps+1
 		}
 	}
+	e.reportGaps(log, gaps, "corner", "corners")
 	return polygon.Attribute[T]{Values: values, Index: index}
 }
 
-// perPolygon gives each polygon its value of an element that has no index.
-func perPolygon(mesh *polygon.Mesh, e *element[int32]) []int32 {
-	switch {
-	case len(e.values) == 0:
-		return nil
-	case e.mapping == allSame || len(e.values) == 1:
-		return slices.Repeat(e.values[:1], len(mesh.LoopEnds))
-	case e.mapping == byPolygon:
-		return e.values
+// perPolygon gives each polygon the value of its first corner, in an element that has no index.
+func perPolygon(mesh *polygon.Mesh, e *element[int32], log *diag.Log) []int32 {
+	if len(e.values) <= 1 {
+		return slices.Repeat(e.values, len(mesh.LoopEnds))
 	}
-	values, first := make([]int32, len(mesh.LoopEnds)), uint32(0)
-	for face, end := range mesh.LoopEnds { // a polygon takes the value of its first corner
-		entry := first
-		if e.mapping == byPoint {
-			entry = mesh.Corners[first]
+	values, first, gaps := make([]int32, len(mesh.LoopEnds)), 0, 0
+	for face, end := range mesh.LoopEnds {
+		if entry := e.entry(mesh, face, first); entry >= 0 && entry < len(e.values) {
+			values[face] = e.values[entry]
+		} else {
+			gaps++
 		}
-		if e.mapping == byEdge || int(entry) >= len(e.values) {
-			badMesh("its %s layer has no value for polygon %d", e.kind, face)
-		}
-		values[face], first = e.values[entry], end
+		first = int(end)
 	}
+	e.reportGaps(log, gaps, "face", "faces")
 	return values
 }

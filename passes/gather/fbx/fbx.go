@@ -28,7 +28,7 @@ type scene struct {
 
 func read(req *gather.Request) (_ *gather.Source, err error) {
 	defer record.Catch(&err)
-	s := &scene{document: readDocument(record.Open(req.Data), req.Options), options: req.Options, log: req.Log}
+	s := &scene{document: readDocument(record.Open(req.Data), req.Options, req.Log), options: req.Options, log: req.Log}
 	s.readSettings()
 	s.readNodes()
 	if !req.Options.ClipsOnly {
@@ -115,7 +115,7 @@ func (s *scene) listNotCarried() {
 				curves++
 			}
 			if s.file.Version < 7000 {
-				shapes += len(childrenNamed(o.Node, "Shape"))
+				shapes += len(o.oldShapes())
 			}
 		case o.class == classDeformer && o.subtype() == "BlendShapeChannel":
 			shapes++

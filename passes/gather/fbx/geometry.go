@@ -53,18 +53,19 @@ func (s *scene) loadGeometry(o *object) (_ *geometry, err error) {
 		return nil, diag.Errorf("past a limit", "the mesh has more than %d triangles", gather.MaxTriangles).Fixf("split it into several files")
 	}
 
-	mesh.Normals = attribute(&mesh, &normals, vectors(normals.values))
-	mesh.UVs = attribute(&mesh, &uvs, textureCoordinates(uvs.values))
-	mesh.SecondUVs = attribute(&mesh, &uvs2, textureCoordinates(uvs2.values))
-	mesh.Colors = attribute(&mesh, &colors, group(colors.values, 4, func(c []float32) geom.Vec4f { return geom.Vec4f{X: c[0], Y: c[1], Z: c[2], W: c[3]} }))
-	mesh.Materials = perPolygon(&mesh, &materials)
-	mesh.Tangents.Values = signedTangents(&mesh, &tangents, &binormals)
-	if len(normals.values) == 0 || slices.Contains(mesh.Normals.Values, geom.Vec3f{}) {
-		readSmoothing(o, &mesh)
+	mesh.Normals = attribute(&mesh, &normals, vectors(normals.values), &g.log)
+	mesh.UVs = attribute(&mesh, &uvs, textureCoordinates(uvs.values), &g.log)
+	mesh.SecondUVs = attribute(&mesh, &uvs2, textureCoordinates(uvs2.values), &g.log)
+	mesh.Colors = attribute(&mesh, &colors, rgba(colors.values), &g.log)
+	mesh.Materials = perPolygon(&mesh, &materials, &g.log)
+	mesh.Tangents.Values = signedTangents(&mesh, &tangents, &binormals, &g.log)
+	if n := mesh.Normals; len(n.Values) == 0 || slices.Contains(n.Values, geom.Vec3f{}) || slices.Contains(n.Index, -1) {
+		readSmoothing(o, &mesh, &g.log)
 	}
 	s.applyBlendShapes(o, &mesh)
 	g.joints, mesh.Weights = weigh(clusters, len(mesh.Points))
 	s.reportCaches(o, len(clusters) > 0, &g.log)
+	reportLines(mesh.LoopEnds, &g.log)
 	g.parts, err = mesh.Parts()
 	return &g, err
 }
@@ -82,6 +83,19 @@ func readPolygons(o *object) (corners, ends []uint32) {
 	return corners, ends
 }
 
+func reportLines(ends []uint32, log *diag.Log) {
+	lines, start := 0, uint32(0)
+	for _, end := range ends {
+		if end-start < 3 {
+			lines++
+		}
+		start = end
+	}
+	if lines > 0 {
+		log.Notef("lines left out", "left out %s, which x42 cannot draw", diag.Count(lines, "loose edge or point", "loose edges or points"))
+	}
+}
+
 func group[T any](numbers []float32, size int, build func([]float32) T) []T {
 	values := make([]T, len(numbers)/size)
 	for i := range values {
@@ -94,17 +108,21 @@ func vectors(numbers []float32) []geom.Vec3f {
 	return group(numbers, 3, func(v []float32) geom.Vec3f { return geom.Vec3f{X: v[0], Y: v[1], Z: v[2]} })
 }
 
+func rgba(numbers []float32) []geom.Vec4f {
+	return group(numbers, 4, func(c []float32) geom.Vec4f { return geom.Vec4f{X: c[0], Y: c[1], Z: c[2], W: c[3]} })
+}
+
 func textureCoordinates(numbers []float32) []geom.Vec2f {
 	return group(numbers, 2, func(uv []float32) geom.Vec2f { return geom.Vec2f{X: uv[0], Y: 1 - uv[1]} })
 }
 
 // signedTangents gives each corner its tangent, with the side on which its binormal lies. If any is
 // missing it gives none, and they are generated when they are wanted.
-func signedTangents(mesh *polygon.Mesh, tangents, binormals *element[float32]) []geom.Vec4f {
+func signedTangents(mesh *polygon.Mesh, tangents, binormals *element[float32], log *diag.Log) []geom.Vec4f {
 	if len(tangents.values) == 0 || len(binormals.values) == 0 {
 		return nil
 	}
-	along, across := attribute(mesh, tangents, vectors(tangents.values)), attribute(mesh, binormals, vectors(binormals.values))
+	along, across := attribute(mesh, tangents, vectors(tangents.values), log), attribute(mesh, binormals, vectors(binormals.values), log)
 	signed := make([]geom.Vec4f, len(mesh.Corners))
 	for c := range signed {
 		t := vectorAt(&along, c)
@@ -130,10 +148,10 @@ func vectorAt(a *polygon.Attribute[geom.Vec3f], corner int) geom.Vec3f {
 }
 
 // readSmoothing reads soft edges, as Maya writes them, or smoothing groups, as 3ds Max does.
-func readSmoothing(o *object, mesh *polygon.Mesh) {
+func readSmoothing(o *object, mesh *polygon.Mesh, log *diag.Log) {
 	smoothing := readElement[int32](o, "Smoothing", 0, "Smoothing", "")
 	if smoothing.mapping != byEdge {
-		for _, mask := range perPolygon(mesh, &smoothing) {
+		for _, mask := range perPolygon(mesh, &smoothing, log) {
 			mesh.SmoothingGroups = append(mesh.SmoothingGroups, uint32(mask))
 		}
 		return

@@ -51,7 +51,7 @@ func (s *scene) readTakes() {
 }
 
 func (s *scene) addTake(t *take, summary record.Node, stack *object) {
-	if len(t.drives) == 0 { // exporters write an empty take into files that have no animation
+	if len(t.drives) == 0 { // exporters add an empty take to most files, so only one with other keys is reported
 		if t.reportUnheld(new(curveReader), s.log) {
 			s.log.Warnf("empty take", "the take moves no node, and is left out").At(t.name).Fixf("animate it with bones")
 		}
@@ -170,7 +170,11 @@ func axisOf(name []byte) int {
 func (t *take) curves(d *drive) (axes [3]record.Node) {
 	if d.curveNode != nil {
 		for curve, name := range t.inputs(d.curveNode, classCurve) {
-			axes[axisOf(name)] = curve.Node
+			axis := axisOf(name)
+			if axes[axis].Exists() {
+				t.file.Spend(64) // a real file has one curve for each axis
+			}
+			axes[axis] = curve.Node
 		}
 		return axes
 	}

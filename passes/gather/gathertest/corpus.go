@@ -128,14 +128,17 @@ func readOBJ(file string, scale float64) (used []geom.Vec3, area float64, err er
 		if len(words) >= 4 && words[0] == "v" {
 			points = append(points, geom.Vec3{X: number(words[1]), Y: number(words[2]), Z: number(words[3])}.Scale(scale))
 		} else if len(words) >= 4 && words[0] == "f" {
-			first, sum := len(used), geom.Vec3{}
+			first, sum, fan := len(used), geom.Vec3{}, []geom.Vec3(nil)
 			for i, word := range words[1:] {
 				index, _, _ := strings.Cut(word, "/")
 				if used = append(used, points[int(number(index))-1]); i >= 2 {
-					sum = sum.Add(used[first+i-1].Sub(used[first]).Cross(used[first+i].Sub(used[first])))
+					fan = append(fan, used[first+i-1].Sub(used[first]).Cross(used[first+i].Sub(used[first])))
+					sum = sum.Add(fan[i-2])
 				}
 			}
-			area += sum.Len() / 2
+			for _, piece := range fan { // a twisted face is larger than its outline; pieces outside a concave one count negative
+				area += math.Copysign(piece.Len()/2, piece.Dot(sum))
+			}
 		}
 	}
 	return used, area, err

@@ -139,12 +139,13 @@ func (m *Mesh) facesByMaterial() []int {
 		faces = append(faces, face)
 	}
 	if !slices.IsSorted(m.Materials) {
-		for i, face := range faces { // with the material above the face's number, a plain sort is stable
-			faces[i] = int(m.Materials[face])<<32 | face
+		keys := make([]int64, len(faces)) // with the material above the face's number, a plain sort is stable
+		for i, face := range faces {
+			keys[i] = int64(m.Materials[face])<<32 | int64(face)
 		}
-		slices.Sort(faces)
-		for i := range faces {
-			faces[i] &= 1<<32 - 1
+		slices.Sort(keys)
+		for i, key := range keys {
+			faces[i] = int(uint32(key))
 		}
 	}
 	return faces

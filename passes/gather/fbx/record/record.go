@@ -81,6 +81,9 @@ func Open(data []byte) *File {
 		Fail(diag.Errorf("unsupported version", "the file is FBX version %d, and only %d to %d are read", f.Version, OldestVersion, NewestVersion).
 			Fixf("export it as FBX 2020 or FBX 2014"))
 	}
+	// Only the empty record after the last section shows that a binary file is whole.
+	for section := (Node{end: headerSize}); !f.IsText() && section.read(f, section.end, len(data)); {
+	}
 	return f
 }
 

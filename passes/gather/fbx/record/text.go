@@ -34,7 +34,8 @@ type transcriber struct {
 func transcribe(data []byte) (text, records []byte) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	t := transcriber{text: text, out: make([]byte, 0, min(len(text), 1<<20))}
-	if t.peek(); err != nil || !bytes.HasPrefix(text[t.at:], []byte("FBXHeaderExtension:")) {
+	t.peek()
+	if _, isName := t.word(); err != nil || !isName {
 		Fail(notFBX())
 	}
 	if t.list(0); t.at < len(text) {
@@ -94,6 +95,8 @@ func (t *transcriber) list(depth int) {
 				t.fail("it is cut short")
 			}
 			t.at++
+		} else if t.at == len(t.text) && len(t.out) == values {
+			t.fail("it is cut short")
 		}
 		binary.LittleEndian.PutUint64(t.out[header:], uint64(len(t.out)))
 	}
