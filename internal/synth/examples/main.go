@@ -35,5 +35,10 @@ func files() map[string][]byte {
 		"props/crate.glb":        crate().GLB(),
 		"props/lantern.glb":      lantern().GLB(),
 	}
+	robot := newRobot()
+	all["chars/robot/robot.fbx"] = fbxRig(&robot.Scene)
+	for _, clip := range robot.Clips {
+		all["chars/robot/anim/robot@"+clip.Name+".fbx"] = fbxClip(&robot.Scene, &clip)
+	}
 	return all
 }

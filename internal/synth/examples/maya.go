@@ -12,9 +12,6 @@ import (
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
-// centimetres is the number in a metre. Maya's scenes are in centimetres.
-const centimetres = 100
-
 // mayaFile is a Maya ASCII scene, which has its nodes first and its connections last.
 type mayaFile struct {
 	scene        *synth.Scene
@@ -97,7 +94,7 @@ func mayaRig(name string, scene *synth.Scene, clip *synth.Clip) []byte {
 	}
 	for _, c := range curves(scene, clip) {
 		m.addCurve(&c)
-		m.connect(c.name+".o", scene.Nodes[c.node].Name+"."+c.attribute)
+		m.connect(m.curveName(&c)+".o", scene.Nodes[c.node].Name+"."+c.attribute())
 	}
 	return m.finish(clip)
 }
@@ -112,16 +109,16 @@ func mayaClip(name string, scene *synth.Scene, clip *synth.Clip, rig string, rep
 		for n := c.node; n != synth.None; n = scene.Nodes[n].Parent {
 			path = "|" + rig + ":" + scene.Nodes[n].Name + path
 		}
-		return path + "." + c.attribute
+		return path + "." + c.attribute()
 	}
 	var edits []string
 	for _, c := range curves(scene, replaced) {
-		edits = append(edits, fmt.Sprintf(`3 "%s:%s.output" %q ""`, rig, c.name, plug(c)))
+		edits = append(edits, fmt.Sprintf(`3 "%s:%s.output" %q ""`, rig, m.curveName(&c), plug(c)))
 	}
 	own := curves(scene, clip)
 	for i, c := range own {
 		edits = append(edits, fmt.Sprintf(`5 4 %q %q "%[1]s.placeHolderList[%[3]d]" ""`, reference, plug(c), i+1))
-		m.connect(c.name+".o", fmt.Sprintf("%s.phl[%d]", reference, i+1))
+		m.connect(m.curveName(&c)+".o", fmt.Sprintf("%s.phl[%d]", reference, i+1))
 	}
 	m.create("reference", reference, "")
 	m.set(`-s %d ".phl"`, len(own))
@@ -264,41 +261,21 @@ func (m *mayaFile) addSkinCluster(name, shape string, weights [][]synth.Weight) 
 	m.connect(name+".og[0]", shape+".i")
 }
 
-// curve drives one attribute, with a key on every frame.
-type curve struct {
-	kind, name, attribute string
-	node                  int
-	keys                  []string
-}
+// attribute is Maya's name for what a curve drives.
+func (c *curve) attribute() string { return [...]string{"translate", "rotate"}[c.channel] + c.axis }
 
-// curves returns those that a clip needs: none for an attribute that stays at rest.
-func curves(scene *synth.Scene, clip *synth.Clip) (all []curve) {
-	channels := func(local geom.TRS) [2][3]float64 {
-		return [2][3]float64{local.T.Scale(centimetres).Array(), local.R.Euler(geom.XYZ).Array()}
-	}
-	for n, node := range scene.Nodes {
-		for k, kind := range [...]struct{ node, attribute string }{{"animCurveTL", "translate"}, {"animCurveTA", "rotate"}} {
-			for a, axis := range "XYZ" {
-				attribute, moves := kind.attribute+string(axis), false
-				c := curve{kind: kind.node, name: node.Name + "_" + attribute, attribute: attribute, node: n}
-				for frame := range clip.Frames {
-					value := channels(clip.Tracks[n].At(frame, node.Rest))[k][a]
-					moves = moves || math.Abs(value-channels(node.Rest)[k][a]) > 1e-3
-					c.keys = append(c.keys, decimals(float64(frame+1), value))
-				}
-				if moves {
-					all = append(all, c)
-				}
-			}
-		}
-	}
-	return all
+func (m *mayaFile) curveName(c *curve) string {
+	return m.scene.Nodes[c.node].Name + "_" + c.attribute()
 }
 
 func (m *mayaFile) addCurve(c *curve) {
 	const autoTangents = 18
-	m.create(c.kind, c.name, "")
+	keys := make([]string, len(c.values))
+	for frame, value := range c.values {
+		keys[frame] = decimals(float64(frame+1), value)
+	}
+	m.create([...]string{"animCurveTL", "animCurveTA"}[c.channel], m.curveName(c), "")
 	m.set(`".tan" %d`, autoTangents)
 	m.set(`".wgt" no`)
-	m.setArray("ktv", "", c.keys)
+	m.setArray("ktv", "", keys)
 }

@@ -5,8 +5,6 @@ import (
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
-func at(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
-
 // The props' materials, as indices into propMaterials.
 const (
 	wood = iota
@@ -79,12 +77,3 @@ func lantern() *synth.Scene {
 	})
 	return s
 }
-
-// rate is the frames a second of every clip.
-const rate = 30
-
-// turn returns the rotation with the given angles in degrees.
-func turn(x, y, z float64) geom.Quat { return geom.Euler(at(x, y, z), geom.XYZ) }
-
-// wave swings between plus and minus its size, once in each turn.
-func wave(size, turns float64) float64 { return float64(size * synth.Wave(turns)) }

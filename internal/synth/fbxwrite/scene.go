@@ -20,6 +20,13 @@ type Object struct {
 	scene      *Scene
 	id         Int
 	properties *Node
+	curveNodes map[driven]*Object // of a layer
+}
+
+// driven is a property that has curves.
+type driven struct {
+	target   *Object
+	property string
 }
 
 // Property makes a property that holds numbers.
@@ -38,7 +45,7 @@ func TextProperty(name, text string) *Node {
 
 // Object adds an object.
 func (s *Scene) Object(class, name, subtype string, properties ...*Node) *Object {
-	o := &Object{scene: s, id: Int(1000 + len(s.objects)), properties: New("Properties70").Add(properties...)}
+	o := &Object{scene: s, id: Int(1000 + len(s.objects)), properties: New("Properties70").Add(properties...), curveNodes: map[driven]*Object{}}
 	o.Node = New(class, o.id, Name{class, name}, Text(subtype)).Add(o.properties)
 	s.objects = append(s.objects, o.Node)
 	return o
@@ -133,8 +140,11 @@ func (s *Scene) Animate(layer, target *Object, property, axis string, keys ...Ke
 		bits := func(i int) int32 { return int32(math.Float32bits(k.Data[i])) }
 		data = append(data, bits(0), bits(1), bits(2)|k.Weights[0]|k.Weights[1]<<16, 0)
 	}
-	node := s.Object("AnimationCurveNode", "", "").Into(layer).Feeds(target, property)
-	curve := s.Object("AnimationCurve", "", "").Feeds(node, "d|"+axis)
+	at := driven{target, property}
+	if layer.curveNodes[at] == nil { // the axes of a property share one
+		layer.curveNodes[at] = s.Object("AnimationCurveNode", "", "").Into(layer).Feeds(target, property)
+	}
+	curve := s.Object("AnimationCurve", "", "").Feeds(layer.curveNodes[at], "d|"+axis)
 	curve.Add(New("KeyTime", times), New("KeyValueFloat", values), New("KeyAttrFlags", flags),
 		New("KeyAttrDataFloat", data), New("KeyAttrRefCount", slices.Repeat(Ints{1}, len(keys))))
 	return curve
