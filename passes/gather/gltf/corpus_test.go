@@ -2,7 +2,10 @@ package gltf_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,6 +24,27 @@ func TestCorpus(t *testing.T) {
 		}
 		if err != nil {
 			t.Errorf("%s, clip %s, frame %d: %v", filepath.Base(c.Scene), c.Clip, c.Frame, err)
+		}
+	}
+}
+
+// gltfpack quantises, interleaves, and moves the mesh's scale into nodes and bind matrices.
+func TestFilesRewrittenByGltfpack(t *testing.T) {
+	gltfpack, dir := testenv.Program(t, "gltfpack"), t.TempDir()
+	for _, c := range gathertest.Cases(t, "gltf") {
+		packed := filepath.Join(dir, filepath.Base(c.Scene))
+		if !slices.Contains([]string{"CesiumMan.glb", "Rat.glb", "NegativeScaleTest.glb", "RiggedFigure.glb"}, filepath.Base(packed)) {
+			continue
+		}
+		if out, err := exec.Command(gltfpack, "-i", c.Scene, "-o", packed, "-kn", "-ar", "16", "-af", strconv.Itoa(c.FPS)).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		scene, _, err := gathertest.File(gltf.Reader, packed, c.Options())
+		if err == nil {
+			err = c.Check(scene)
+		}
+		if err != nil {
+			t.Errorf("%s, clip %s, frame %d: %v", filepath.Base(packed), c.Clip, c.Frame, err)
 		}
 	}
 }

@@ -22,7 +22,7 @@ type curve[T comparable] struct {
 	interpolation
 }
 
-func readCurve[T comparable](st *store, p sampler) (c curve[T], err error) {
+func readCurve[T comparable](st *store, p sampler, frames int) (c curve[T], err error) {
 	c.interpolation = p.interpolation
 	if c.times, err = floatsAs[float32](st, p.input); err != nil {
 		return c, err
@@ -37,7 +37,10 @@ func readCurve[T comparable](st *store, p sampler) (c curve[T], err error) {
 	if len(c.values) != want {
 		return c, malformed("a sampler has %d values where its key times call for %d", len(c.values), want)
 	}
-	return c, nil
+	if excess := len(c.times) - frames; excess > 0 { // work that the limit on frames does not cover
+		err = st.spend(excess)
+	}
+	return c, err
 }
 
 // asStored returns the file's own values if they are already a track: a constant, or a key on each frame.
@@ -86,7 +89,7 @@ func hermite(t, span float64) [4]float64 {
 }
 
 func sampleVectors(st *store, p sampler, s *gather.Sampling) ([]geom.Vec3f, error) {
-	c, err := readCurve[geom.Vec3f](st, p)
+	c, err := readCurve[geom.Vec3f](st, p, len(s.Times))
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func sumVectors(terms [4]geom.Vec3f, factors [4]float64) geom.Vec3f {
 }
 
 func sampleRotations(st *store, p sampler, s *gather.Sampling) ([]geom.Quatf, error) {
-	c, err := readCurve[geom.Quatf](st, p)
+	c, err := readCurve[geom.Quatf](st, p, len(s.Times))
 	if err != nil {
 		return nil, err
 	}

@@ -151,6 +151,8 @@ var messageTests = []struct {
 	{[]string{`"nodes":[{"mesh":0},{"name":"far","mesh":0}]`, `"scenes":[{"nodes":[1]},{"nodes":[0]}]`, `"scene":1`}, `warning: left out "far"`},
 	{[]string{`"nodes":[{"mesh":0,"extras":{"treat_as_tag":true}}]`}, "warning: treat_as_tag is not a string"},
 	{[]string{`"nodes":[{"mesh":0},{"children":[2],"extensions":{"KHR_node_visibility":{"visible":false}}},{"mesh":0}]`}, "note: 1 hidden mesh"},
+	{[]string{`"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"texCoord":1}},"normalTexture":{}}]`}, "warning: uses TEXCOORD_1"},
+	{[]string{`"materials":[{"normalTexture":{},"emissiveTexture":{"extensions":{"KHR_texture_transform":{"rotation":1}}}}]`}, "warning: different transforms"},
 	{[]string{`"buffers":[{"uri":"a%20b.bin"}]`}, `error: "a b.bin", which does not exist`},
 	{[]string{`"buffers":[{"uri":"C:\\art\\a.bin"}]`}, "error: not a relative path"},
 	{[]string{`"buffers":[{"uri":"data:;base64,AAAA"}]`}, "error: buffer 0 has only 3"},
@@ -190,6 +192,14 @@ func TestAFileCutShortIsAlwaysAnError(t *testing.T) {
 				t.Fatalf("%d of %d bytes were accepted", n, len(whole))
 			}
 		}
+	}
+}
+
+func TestInstancesCannotMultiplyASmallFileWithoutLimit(t *testing.T) {
+	many := func(item string) string { return strings.Repeat(item+",", 1024) + item }
+	data := newFile().with(`"nodes":[`+many(`{"mesh":0}`)+`]`, `"meshes":[{"primitives":[`+many(`{"attributes":{"POSITION":$triangle}}`)+`]}]`)
+	if _, _, err := gatherBytes(data, nil, gather.Options{}); err == nil || !strings.Contains(err.Error(), "1048576 primitives") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -12,8 +12,8 @@ type material struct {
 	name       string
 	shaderName property
 	baseColor  [4]float64
-	// mappings holds one for each texture, the base colour's first.
-	mappings []mapping
+	colorSet   int32     // the UV set of the base colour's texture
+	mappings   []mapping // one for each texture
 }
 
 // mapping says how a texture is laid on a mesh, with KHR_texture_transform.
@@ -66,8 +66,7 @@ func (m *material) parseMember(s *scanner, key string) {
 		s.numbers(m.baseColor[:])
 	case key == "baseColorTexture" || key == "diffuseTexture":
 		m.mappings = append(m.mappings, parseMapping(s))
-		last := len(m.mappings) - 1
-		m.mappings[0], m.mappings[last] = m.mappings[last], m.mappings[0]
+		m.colorSet = m.mappings[len(m.mappings)-1].set
 	case strings.HasSuffix(key, "Texture"):
 		m.mappings = append(m.mappings, parseMapping(s))
 	default:
@@ -147,6 +146,10 @@ func (f *file) addMaterials() {
 		if !agreed {
 			f.log.Warnf("texture mapping", "its textures have different transforms, which an x42 file cannot hold; its UVs stay as stored").
 				At(name).Fixf("give all its textures one mapping")
+		}
+		if m.colorSet != 0 {
+			f.log.Warnf("texture mapping", "its colour texture uses TEXCOORD_%d, but an x42 file holds only TEXCOORD_0", m.colorSet).
+				At(name).Fixf("make that UV map the mesh's first")
 		}
 		f.src.Materials = append(f.src.Materials, gather.Material{
 			Name: m.name, ShaderName: m.shaderName.text,

@@ -19,6 +19,9 @@ const (
 	modeFan       = 6
 )
 
+// MaxPrimitives limits the primitives of a scene, counted again for each instance.
+const MaxPrimitives = 1 << 20
+
 func isRead(attribute string) bool {
 	return slices.Contains([]string{"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"}, attribute) ||
 		strings.HasPrefix(attribute, "JOINTS_") || strings.HasPrefix(attribute, "WEIGHTS_")
@@ -30,6 +33,7 @@ func (f *file) addMeshes(standings []standing) error {
 		mesh    int32
 		skinned bool
 	}
+	var primitives int64
 	loaders := map[use]func() ([]gather.Part, error){}
 	skins := make([]func() ([]gather.Joint, error), len(f.skins))
 	for k := range skins {
@@ -56,6 +60,9 @@ func (f *file) addMeshes(standings []standing) error {
 		places, err := f.instancesOf(n)
 		if err != nil {
 			return about(err, f.nodeLabel(n))
+		}
+		if primitives += int64(len(places)) * int64(len(f.meshes[node.mesh].primitives)); primitives > MaxPrimitives {
+			return diag.Errorf("past a limit", "with its instances, the scene has more than %d primitives", MaxPrimitives).Fixf("split it into several files")
 		}
 		mesh := gather.Mesh{Name: cmp.Or(f.meshes[node.mesh].name, f.nodeLabel(n)), Hidden: standings[n].hidden, LODGroupLevel: standings[n].lodLevel}
 		mesh.Load = func(log *diag.Log) (_ *gather.Shape, err error) {
