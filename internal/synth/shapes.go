@@ -81,5 +81,5 @@ func Blend(from, to int, share float64) []Weight {
 	case share >= 1:
 		return []Weight{{to, 1}}
 	}
-	return []Weight{{from, float32(1 - share)}, {to, float32(share)}}
+	return []Weight{{from, float32(1 - float64(share))}, {to, float32(share)}}
 }
