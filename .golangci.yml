@@ -8,8 +8,10 @@ linters:
     - unconvert
   settings:
     errcheck:
-      # A failed write to the terminal has nowhere to be reported.
-      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
-    nolintlint:
-      require-explanation: true
-      require-specific: true
+      # These return the message that they add or amend, which is an error only by type.
+      exclude-functions:
+        - (*github.com/rigbuild/rigbuild/diag.Message).At
+        - (*github.com/rigbuild/rigbuild/diag.Message).Fixf
+        - (*github.com/rigbuild/rigbuild/diag.Log).Warnf
+        - (*github.com/rigbuild/rigbuild/diag.Log).Notef
+        - (*github.com/rigbuild/rigbuild/schema.decoder).errorf

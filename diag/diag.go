@@ -4,8 +4,11 @@ package diag
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
+
+	"github.com/agext/levenshtein"
 )
 
 // Level says how much a message matters.
@@ -39,6 +42,8 @@ type Message struct {
 	Node  string `json:"node,omitempty"`
 	Text  string `json:"text"`
 	Fix   string `json:"fix,omitempty"`
+	// Quote is the line of a BUILD file that the message is about.
+	Quote string `json:"quote,omitempty"`
 }
 
 // Errorf makes an error message.
@@ -79,6 +84,12 @@ func (m *Message) Error() string {
 	}
 	return b.String()
 }
+
+// CauseMissing is the cause of an error about a file that is not there. Such an error is fs.ErrNotExist.
+const CauseMissing = "missing file"
+
+// Is lets errors.Is see a missing file.
+func (m *Message) Is(target error) bool { return target == fs.ErrNotExist && m.Cause == CauseMissing }
 
 // From returns the message inside err, or makes one from its text.
 func From(err error) Message {
@@ -128,4 +139,35 @@ func Count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return strconv.Itoa(n) + " " + many
+}
+
+// Split returns the errors that errors.Join put together, or err alone.
+func Split(err error) (list []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok && err != nil {
+		return []error{err}
+	}
+	if ok {
+		for _, one := range joined.Unwrap() {
+			list = append(list, Split(one)...)
+		}
+	}
+	return list
+}
+
+// Suggest returns a fix that asks about the known name nearest to a wrong one or, if none is near, lists them.
+func Suggest(wrong string, known []string) string {
+	best, nearest := "", len(wrong)/3+2
+	for _, name := range known {
+		if d := levenshtein.Distance(strings.ToLower(wrong), strings.ToLower(name), nil); d < nearest {
+			best, nearest = name, d
+		}
+	}
+	switch {
+	case best != "":
+		return fmt.Sprintf("did you mean %q?", best)
+	case len(known) == 0:
+		return "there are none to choose from"
+	}
+	return "choose from " + List(known)
 }

@@ -1,0 +1,203 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/internal/flat"
+	"github.com/rigbuild/rigbuild/internal/parallel"
+	"github.com/rigbuild/rigbuild/rules"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+// Result is how a build ended.
+type Result struct {
+	// Removed lists the outputs of targets that no longer exist.
+	Removed []string
+	// Messages are about the build as a whole.
+	Messages []diag.Message
+
+	facts    []tree.Fact
+	packages []packageBuild
+}
+
+// Outcomes yields each job, by package and then in the order of its BUILD file.
+func (r *Result) Outcomes(yield func(*Outcome) bool) {
+	for p := range r.packages {
+		for i := range r.packages[p].Jobs {
+			if !yield(&r.packages[p].Jobs[i].Outcome) {
+				return
+			}
+		}
+	}
+}
+
+// Reads yields each job with the files and folders that it read or wrote.
+func (r *Result) Reads() iter.Seq2[*Outcome, []tree.Fact] {
+	return func(yield func(*Outcome, []tree.Fact) bool) {
+		for p := range r.packages {
+			pkg := &r.packages[p]
+			for i := range pkg.Jobs {
+				if !yield(&pkg.Jobs[i].Outcome, pkg.factsOf(&pkg.Jobs[i])) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Build brings the outputs of the targets that patterns name up to date. A job that fails does not stop
+// the others, and is no error: that is for a pattern that names nothing, a bad WORKSPACE.hcl, and an interrupt.
+func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result, error) {
+	key := s.snapshotKey(patterns)
+	last := s.readSnapshot(key)
+	result, changed, err := s.compare(last, patterns)
+	if err != nil {
+		return nil, err
+	}
+	out := newOutputFolder(s)
+	defer out.close()
+	s.deliver = out.deliver
+	if last.LedgerSize != out.ledgerSize() {
+		out.doubt(result.packages)
+		changed = true
+	}
+	sweep := changed || slices.ContainsFunc(result.packages, func(p packageBuild) bool { return !p.sameJobs })
+
+	executions, err := s.plan(result.packages, patterns)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.executeAll(ctx, executions); err != nil {
+		return nil, err
+	}
+	parallel.For(len(result.packages), func(i int) {
+		if p := &result.packages[i]; p.analysis != nil {
+			p.record()
+		}
+	})
+	if sweep {
+		out.sweep(result, patterns)
+	}
+	out.noteStale(result)
+	if changed || slices.ContainsFunc(result.packages, func(p packageBuild) bool { return p.encoded == nil }) {
+		out.close()
+		s.writeSnapshot(key, last, result, out.ledgerSize())
+	}
+	return result, nil
+}
+
+// compare finds the packages, and what has changed in each. changed is about all that lies outside them.
+func (s *Session) compare(last *snapshot, patterns []schema.Pattern) (result *Result, changed bool, err error) {
+	result = &Result{facts: last.Facts}
+	names := last.Packages
+	broken, changed := s.check(last.Facts)
+	if broken != nil || len(last.Facts) == 0 {
+		view := s.Tree.View()
+		if _, err := rules.ReadConfig(view); err != nil {
+			return nil, false, err
+		}
+		if names, err = s.Workspace.Expand(view, patterns); err != nil {
+			return nil, false, err
+		}
+		result.facts, _ = view.Facts()
+		changed = true
+	}
+	brokenSearch, renewed := s.check(last.Searched)
+	if brokenSearch != nil {
+		last.Searched = nil
+	}
+	result.packages = make([]packageBuild, len(names))
+	parallel.For(len(names), func(i int) {
+		p := &result.packages[i]
+		p.name = names[i]
+		if place, known := slices.BinarySearch(last.Packages, p.name); known {
+			p.encoded = last.Encoded[place]
+			p.check(s, brokenSearch == nil)
+		}
+	})
+	return result, changed || renewed, nil
+}
+
+// plan returns the jobs that must run.
+func (s *Session) plan(packages []packageBuild, patterns []schema.Pattern) (executions []*execution, err error) {
+	var unsettled []*packageBuild
+	for i := range packages {
+		if !packages[i].settled() {
+			unsettled = append(unsettled, &packages[i])
+		}
+	}
+	jobs := make([][]*rules.Job, len(unsettled))
+	parallel.For(len(unsettled), func(i int) { jobs[i] = unsettled[i].plan(s, patterns) })
+	for i, p := range unsettled {
+		err, p.running = errors.Join(err, p.usage), make([]*execution, len(jobs[i]))
+		for j, job := range jobs[i] {
+			if job != nil {
+				p.running[j] = s.execution(job)
+				executions = append(executions, p.running[j])
+			}
+		}
+	}
+	for job, x := range s.executions {
+		x.requested = slices.ContainsFunc(patterns, func(p schema.Pattern) bool { return p.Matches(job.Target) })
+	}
+	return executions, err
+}
+
+// executeAll returns at once when it is interrupted. Steps that are running then are lost, and no others.
+func (s *Session) executeAll(ctx context.Context, executions []*execution) error {
+	if len(executions) == 0 {
+		return nil
+	}
+	if s.Planned != nil {
+		s.Planned(len(executions))
+	}
+	var (
+		next    atomic.Int64
+		workers sync.WaitGroup
+	)
+	for range min(len(executions), max(s.Engine.Parallel, 1)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(executions) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				if s.execute(ctx, executions[i]); s.Finished != nil && ctx.Err() == nil {
+					s.Finished(&executions[i].Outcome)
+				}
+			}
+		})
+	}
+	done := make(chan struct{})
+	go func() {
+		workers.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (s *Session) writeSnapshot(key cache.Digest, last *snapshot, result *Result, ledgerSize int64) {
+	if s.Check || s.Engine.DryRun || s.Cache.Dir == "" {
+		return
+	}
+	if s.startEngine(); s.store == nil {
+		return
+	}
+	next := snapshot{
+		Executable: s.executableStamp(), Facts: result.facts, LedgerSize: ledgerSize,
+		Packages: make([]string, len(result.packages)), Encoded: make([][]byte, len(result.packages)),
+	}
+	var searched factTable
+	searched.add(slices.Concat(last.Searched, s.Tree.SearchFacts())...)
+	next.Searched = searched.facts
+	parallel.For(len(result.packages), func(i int) { next.Packages[i], next.Encoded[i] = result.packages[i].name, result.packages[i].encode() })
+	s.store.WriteSnapshot(key, [][]byte{flat.Encode(&next).Bytes()})
+}

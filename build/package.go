@@ -1,0 +1,153 @@
+package build
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/internal/flat"
+	"github.com/rigbuild/rigbuild/rules"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+// packageBuild follows one package through a build.
+type packageBuild struct {
+	name string
+	// encoded is the package in the last snapshot, and nil once it must be encoded again.
+	encoded []byte
+	packageState
+	// sameJobs is set while the package is known to come to the jobs of the last build.
+	sameJobs bool
+	// doubted is set if it must be planned even so, to tell its orphans from its other outputs.
+	doubted bool
+
+	// The rest is set by plan. running has an entry for each of Jobs, which is nil for one that is skipped.
+	analysis []tree.Fact
+	running  []*execution
+	// outputs holds those of all its targets, asked for or not; nil if some could not be planned.
+	outputs map[string]bool
+	// usage is the fault of a pattern that names nothing.
+	usage error
+}
+
+// check compares the package with the last build, and unsettles each job whose facts no longer hold.
+func (p *packageBuild) check(s *Session, searchHolds bool) {
+	if _, err := flat.Decode(p.encoded, &p.packageState); err != nil {
+		p.encoded, p.packageState = nil, packageState{}
+		return
+	}
+	broken, renewed := s.check(p.Facts)
+	p.sameJobs = !p.Incomplete && (broken == nil || !slices.Contains(broken[:p.Analysis], true))
+	for i := range p.Jobs {
+		job := &p.Jobs[i]
+		job.Settled = job.Settled && (searchHolds || !job.Searched) && !anyMarked(broken, job.Facts)
+	}
+	if renewed {
+		p.encoded = nil
+	}
+}
+
+func (p *packageBuild) settled() bool {
+	return p.sameJobs && !p.doubted && !slices.ContainsFunc(p.Jobs, func(job jobState) bool { return !job.Settled })
+}
+
+// plan loads the package. All its targets are planned, since any two may collide.
+func (p *packageBuild) plan(s *Session, patterns []schema.Pattern) (jobs []*rules.Job) {
+	s.Tree.Remember(p.Facts)
+	pkg, seen := s.Workspace.Package(p.name), s.Tree.View()
+	seen.Include(pkg.Files)
+	var wanted []*schema.Target
+	if wanted, p.usage = pkg.Select(patterns); p.usage != nil {
+		return nil
+	}
+	plans := make([]*rules.Plan, len(pkg.Targets))
+	p.outputs = map[string]bool{}
+	complete := pkg.Err == nil
+	for i, target := range pkg.Targets {
+		plans[i] = s.Workspace.Plan(target)
+		seen.Include(plans[i].Files)
+		complete = complete && plans[i].Err == nil
+		for _, job := range plans[i].Jobs {
+			for _, output := range job.Paths {
+				p.outputs[output] = true
+			}
+		}
+	}
+	if !complete {
+		p.outputs = nil
+	}
+	// A file may have been saved between the check and the load.
+	p.analysis, _ = seen.Facts()
+	p.sameJobs = p.sameJobs && slices.EqualFunc(p.analysis, p.Facts[:p.Analysis], func(a, b tree.Fact) bool { return a.Digest == b.Digest })
+
+	last, collisions := p.Jobs, rules.Collisions(plans)
+	p.Jobs, p.Incomplete, p.encoded = nil, false, nil
+	fail := func(target schema.Label, name string, outputs []string, err error) {
+		state := jobState{Outcome: Outcome{Target: target, Name: name, Outputs: outputs}}
+		state.fail(err)
+		p.Jobs, jobs, p.Incomplete = append(p.Jobs, state), append(jobs, nil), true
+	}
+	if pkg.Err != nil {
+		label, errs := schema.Label{Package: p.name, Name: schema.All}, []error{pkg.Err}
+		for _, target := range pkg.Targets {
+			errs = append(errs, target.Err)
+		}
+		fail(label, label.String(), nil, errors.Join(errs...))
+		return jobs
+	}
+	for _, target := range wanted {
+		plan := s.Workspace.Plan(target)
+		if plan.Err != nil {
+			fail(target.Label, target.Label.String(), nil, plan.Err)
+		}
+		for _, job := range plan.Jobs {
+			switch i := len(p.Jobs); {
+			case collisions[job] != nil:
+				fail(target.Label, job.Name(), job.Paths, collisions[job])
+			case p.sameJobs && i < len(last) && last[i].Settled:
+				p.Jobs, jobs = append(p.Jobs, last[i]), append(jobs, nil)
+			default:
+				p.Jobs, jobs = append(p.Jobs, jobState{}), append(jobs, job)
+			}
+		}
+	}
+	return jobs
+}
+
+// record restates the package from what its jobs saw.
+func (p *packageBuild) record() {
+	var table factTable
+	table.add(p.analysis...)
+	p.Analysis = len(table.facts)
+	for i, x := range p.running {
+		job := &p.Jobs[i]
+		if x == nil {
+			job.Facts = table.add(p.factsOf(job)...)
+			continue
+		}
+		facts, searched := x.files.Facts()
+		*job = jobState{x.Outcome, table.add(facts...), searched, x.err == nil && !x.volatile && x.State != WouldBuild}
+	}
+	p.Facts = table.facts
+}
+
+// encode leaves every job that succeeded as up to date, which is what it will be if it is skipped.
+func (p *packageBuild) encode() []byte {
+	if p.encoded == nil {
+		state := p.packageState
+		state.Jobs = slices.Clone(state.Jobs)
+		for i := range state.Jobs {
+			state.Jobs[i].State = UpToDate
+		}
+		p.encoded = flat.Encode(&state).Bytes()
+	}
+	return p.encoded
+}
+
+func (p *packageState) factsOf(job *jobState) []tree.Fact {
+	facts := make([]tree.Fact, len(job.Facts))
+	for i, place := range job.Facts {
+		facts[i] = p.Facts[place]
+	}
+	return facts
+}

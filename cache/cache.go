@@ -1,0 +1,231 @@
+// Package cache keeps records by key, and blobs, in a folder that any number of processes may share.
+// It knows only digests and bytes.
+//
+// Records live in one bbolt file. Blobs are appended to packs, one series for each process, and a record
+// says where its blobs are. Nothing is synced to disk, because everything is verified when it is read:
+// a fault of any kind is a miss, and never an error.
+package cache
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/zeebo/blake3"
+)
+
+// Digest is a BLAKE3 hash.
+type Digest [32]byte
+
+// hashers spares each sum the clearing of ten kilobytes of state.
+var hashers = sync.Pool{New: func() any { return blake3.New() }}
+
+// Sum hashes the parts as one text.
+func Sum(parts ...[]byte) (d Digest) {
+	if len(parts) == 1 && len(parts[0]) <= 1024 {
+		return blake3.Sum256(parts[0])
+	}
+	h := hashers.Get().(*blake3.Hasher)
+	defer hashers.Put(h)
+	h.Reset()
+	for _, part := range parts {
+		_, _ = h.Write(part) // a hash takes everything
+	}
+	h.Sum(d[:0])
+	return d
+}
+
+func (d Digest) String() string { return hex.EncodeToString(d[:]) }
+
+// MarshalText writes the digest in hexadecimal, for JSON.
+func (d Digest) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// DefaultMaxSize is the size in bytes to which a cache is kept unless its Options say otherwise.
+const DefaultMaxSize = 10 << 30
+
+// Options configure a Cache.
+type Options struct {
+	Dir     string
+	MaxSize int64
+	// Warn is told, once each, of faults and of long waits.
+	Warn func(text string)
+}
+
+// Cache is an open cache. It is safe for concurrent use.
+type Cache struct {
+	Options
+	// inUse is shared by all open caches. Eviction takes it alone.
+	inUse *flock.Flock
+	index index
+	packs packs
+
+	mu sync.Mutex
+	// pending holds the records not yet in the index, and flushing those on their way there.
+	pending, flushing map[Digest][]byte
+	timer             *time.Timer
+	unwritable        bool
+
+	flushMu sync.Mutex
+	size    int64 // of the whole cache, as of the last flush
+	warned  sync.Map
+}
+
+// flushEvery bounds the work that a killed process loses.
+const flushEvery = time.Second
+
+// Open opens the cache, making it if need be. It fails only if the folder cannot be used at all.
+func Open(opts Options) (*Cache, error) {
+	c, err := open(opts)
+	if err == nil {
+		err = c.await("a clean-up of the cache", 10*time.Minute, c.inUse.TryRLock)
+	}
+	return c, err
+}
+
+func open(opts Options) (*Cache, error) {
+	if opts.MaxSize <= 0 {
+		opts.MaxSize = DefaultMaxSize
+	}
+	c := &Cache{Options: opts, inUse: flock.New(filepath.Join(opts.Dir, "in-use.lock"), flock.SetPermissions(0o666))}
+	c.index = index{cache: c, path: filepath.Join(opts.Dir, "index.db"), gate: flock.New(filepath.Join(opts.Dir, "gate.lock"), flock.SetPermissions(0o666))}
+	// A pack is the unit of eviction, so a small cache needs small packs.
+	c.packs = packs{dir: filepath.Join(opts.Dir, "packs"), limit: min(opts.MaxSize/16, 64<<20), used: map[uint64]bool{}}
+	return c, os.MkdirAll(opts.Dir, 0o777)
+}
+
+// await polls for a lock, since no system's blocking lock can be timed out.
+func (c *Cache) await(what string, limit time.Duration, try func() (bool, error)) error {
+	for start, pause := time.Now(), 100*time.Microsecond; ; pause = min(2*pause, 4*time.Millisecond) {
+		if ok, err := try(); ok || err != nil {
+			return err
+		}
+		if waited := time.Since(start); waited > limit {
+			return fmt.Errorf("waiting for %s: %w", what, context.DeadlineExceeded)
+		} else if waited > 2*time.Second {
+			c.warn("waiting for %s in another rigbuild", what)
+		}
+		time.Sleep(pause)
+	}
+}
+
+func (c *Cache) warn(format string, args ...any) {
+	if _, repeated := c.warned.LoadOrStore(format, true); !repeated && c.Warn != nil {
+		c.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+func (c *Cache) cannotWrite(err error) {
+	c.mu.Lock()
+	c.unwritable, c.pending = true, nil
+	c.mu.Unlock()
+	c.warn("cannot write to the cache, so this build's work is not kept: %v; free some space, or set RIGBUILD_CACHE to a writable folder on a local disk", err)
+}
+
+// Get returns the record under a key, or nil. The result is the caller's to keep, but not to change.
+func (c *Cache) Get(key Digest) []byte {
+	c.mu.Lock()
+	stored := c.pending[key]
+	if stored == nil {
+		stored = c.flushing[key]
+	}
+	c.mu.Unlock()
+	if stored == nil {
+		if stored = c.index.get(key); stored == nil {
+			return nil
+		}
+	}
+	record, home, ok := unseal(key, stored)
+	if !ok {
+		c.warn("the cache holds a damaged record; its step runs again")
+		return nil
+	}
+	c.packs.use(home)
+	return record
+}
+
+// Put stores a record. It is evicted together with the blobs that were put at about the same time.
+func (c *Cache) Put(key Digest, record []byte) {
+	home, err := c.packs.home(len(record))
+	if err != nil {
+		c.cannotWrite(err)
+		return
+	}
+	stored := seal(key, home, record)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.unwritable {
+		return
+	}
+	if c.pending == nil {
+		c.pending, c.timer = map[Digest][]byte{}, time.AfterFunc(flushEvery, c.flush)
+	}
+	c.pending[key] = stored
+}
+
+// PutBlob stores the parts as one blob, which may then be changed or dropped. If that fails, it returns
+// a place at which nothing is found.
+func (c *Cache) PutBlob(parts [][]byte) Place {
+	place, err := c.packs.add(parts)
+	if err != nil {
+		c.cannotWrite(err)
+	}
+	return place
+}
+
+// Blob returns the blob at a place, or nil if what is there does not have the digest.
+func (c *Cache) Blob(place Place, digest Digest) []byte {
+	data, err := c.packs.read(place)
+	if err == nil && Sum(data) == digest {
+		return data
+	}
+	if !os.IsNotExist(err) { // a pack that is gone may have been evicted
+		c.warn("the cache holds a damaged value; its step runs again")
+	}
+	return nil
+}
+
+// flush writes blobs before the records that refer to them.
+func (c *Cache) flush() {
+	c.flushMu.Lock()
+	defer c.flushMu.Unlock()
+	c.mu.Lock()
+	records := c.pending
+	c.pending, c.flushing = nil, records
+	if c.timer != nil {
+		c.timer.Stop()
+	}
+	c.mu.Unlock()
+	added, err := c.packs.flush()
+	if err == nil && (len(records) > 0 || added > 0) {
+		c.size, err = c.index.put(records, added)
+	}
+	if err != nil {
+		c.cannotWrite(err)
+	}
+	c.mu.Lock()
+	c.flushing = nil
+	c.mu.Unlock()
+}
+
+// Close writes what is pending. If the cache is then over its size and no other process is using it,
+// the least recently used entries are evicted.
+func (c *Cache) Close() {
+	c.flush()
+	c.index.release()
+	c.packs.close()
+	_ = c.inUse.Unlock() // closing the file lets go in any case
+	if c.size <= c.MaxSize {
+		return
+	}
+	if alone, _ := c.inUse.TryLock(); alone {
+		defer func() { _ = c.inUse.Unlock() }()
+		if err := c.evict(c.MaxSize * 3 / 4); err != nil {
+			c.warn("cannot shrink the cache: %v", err)
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package cache
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/rigbuild/rigbuild/internal/atomicfile"
+)
+
+// entry is a pack or a snapshot.
+type entry struct {
+	path string
+	pack uint64 // 0 for anything else
+	size int64
+	used time.Time
+}
+
+// entries lists them from the most recently used.
+func (c *Cache) entries() (list []entry) {
+	for _, dir := range []string{c.packs.dir, filepath.Join(c.Dir, snapshotFolder)} {
+		files, _ := os.ReadDir(dir) // a missing folder holds nothing
+		for _, file := range files {
+			name := file.Name()
+			if info, err := file.Info(); err == nil && info.Mode().IsRegular() && (isHex(name) || atomicfile.IsTemporary(name)) {
+				pack, _ := strconv.ParseUint(name, 16, 64)
+				if dir != c.packs.dir {
+					pack = 0
+				}
+				list = append(list, entry{filepath.Join(dir, name), pack, info.Size() + leastOnDisk, info.ModTime()})
+			}
+		}
+	}
+	slices.SortFunc(list, func(a, b entry) int { return b.used.Compare(a.used) })
+	return list
+}
+
+// isHex keeps eviction to our own files, should the cache be set to a folder that holds others.
+func isHex(name string) bool {
+	return (len(name) == 16 || len(name) == 32) && len(bytes.Trim([]byte(name), "0123456789abcdef")) == 0
+}
+
+func (c *Cache) sizeOutsideIndex() (size int64) {
+	for _, e := range c.entries() {
+		size += e.size
+	}
+	return size
+}
+
+// evict keeps the most recently used packs that fit in target with their records, and those that this
+// process used as long as they fit in MaxSize. It writes a new index, since bbolt's file never shrinks.
+func (c *Cache) evict(target int64) error {
+	recordBytes := map[uint64]int64{}
+	_, err := c.index.each(func(key Digest, sealed []byte) error {
+		_, home, _ := unseal(key, sealed)
+		recordBytes[home] += 2 * int64(len(sealed)+48) // bbolt may double its file as it grows
+		return nil
+	})
+	if err != nil {
+		clear(recordBytes)
+	}
+	kept, total, outside := map[uint64]bool{}, int64(0), int64(1)
+	for _, e := range c.entries() {
+		total += e.size + recordBytes[e.pack]
+		ours := c.packs.used[e.pack] || e.pack == c.packs.id
+		if orphan := e.pack != 0 && recordBytes[e.pack] == 0 && err != nil; !orphan && (total <= target || ours && total <= c.MaxSize) {
+			kept[e.pack], outside = true, outside+e.size
+		} else if err := os.Remove(e.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	_ = os.Remove(c.index.path + ".damaged") // most often there is none
+	return c.rewriteIndex(outside, func(home uint64) bool { return err == nil && kept[home] })
+}
+
+// rewriteIndex copies the records that are to be kept, in transactions of a bounded size.
+func (c *Cache) rewriteIndex(outside int64, keep func(home uint64) bool) error {
+	fresh := c.index.path + ".new"
+	_ = os.Remove(fresh) // left by a process that was killed
+	var batch [][2][]byte
+	write := func() error {
+		defer func() { batch = batch[:0] }()
+		return c.index.update(fresh, func(b *bolt.Bucket) (err error) {
+			b.FillPercent = 0.9
+			for _, record := range batch {
+				err = errors.Join(err, b.Put(record[0], record[1]))
+			}
+			return errors.Join(err, b.SetSequence(uint64(outside)))
+		})
+	}
+	_, err := c.index.each(func(key Digest, sealed []byte) error {
+		if _, home, _ := unseal(key, sealed); keep(home) {
+			batch = append(batch, [2][]byte{key[:], bytes.Clone(sealed)})
+		}
+		if len(batch) < 100_000 {
+			return nil
+		}
+		return write()
+	})
+	if err != nil && !isDamage(err) {
+		return err
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	return atomicfile.Rename(fresh, c.index.path)
+}
+
+// Collect shrinks a cache to a size, once no build is using it.
+func Collect(opts Options, size int64) error {
+	c, err := open(opts)
+	if err == nil {
+		err = c.await("running builds", time.Hour, c.inUse.TryLock)
+	}
+	if err != nil {
+		return err
+	}
+	c.MaxSize = size
+	return errors.Join(c.evict(size), c.inUse.Unlock())
+}
+
+// Stats describes a cache.
+type Stats struct {
+	Dir        string `json:"dir"`
+	Bytes      int64  `json:"bytes"`
+	MaxBytes   int64  `json:"max_bytes"`
+	IndexBytes int64  `json:"index_bytes"`
+	Records    int    `json:"records"`
+	// Damaged counts the records whose checksums fail. An index that cannot be read counts as one.
+	Damaged int `json:"damaged"`
+}
+
+// Survey measures the cache. If visit is not nil, it is shown each sound record, which it must not keep;
+// it may call Blob, and no other method.
+func (c *Cache) Survey(visit func(record []byte)) Stats {
+	stats := Stats{Dir: c.Dir, MaxBytes: c.MaxSize}
+	if info, err := os.Stat(c.index.path); err == nil {
+		stats.IndexBytes = info.Size()
+	}
+	stats.Bytes = stats.IndexBytes + c.sizeOutsideIndex()
+	damaged, err := c.index.each(func(_ Digest, sealed []byte) error {
+		if stats.Records++; visit != nil {
+			visit(sealed[sealBytes:])
+		}
+		return nil
+	})
+	if stats.Damaged = damaged; err != nil {
+		stats.Damaged++
+	}
+	return stats
+}

@@ -1,0 +1,277 @@
+package cache
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/rigbuild/rigbuild/internal/atomicfile"
+)
+
+// index is the bbolt file. bbolt lets in many readers or one writer, so each holds it only briefly.
+type index struct {
+	cache *Cache
+	path  string
+	// gate is held by a writer while it waits, so that a stream of readers cannot starve it.
+	gate *flock.Flock
+
+	mu      sync.Mutex
+	db      *bolt.DB // open for reading, for at most holdFor
+	tx      *bolt.Tx
+	records *bolt.Bucket
+	holding bool
+	givenUp bool
+}
+
+const (
+	holdFor  = 10 * time.Millisecond
+	lockWait = 20 * time.Second
+)
+
+var (
+	recordBucket = []byte("records")
+	errDamaged   = errors.New("damaged")
+)
+
+// A stored record starts with a checksum, which covers its key too, and the pack that it is evicted with.
+const sealBytes = 4 + 8
+
+func checksum(key, sealed []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, sealed[4:])
+}
+
+func seal(key Digest, home uint64, record []byte) []byte {
+	sealed := append(binary.LittleEndian.AppendUint64(make([]byte, 4, sealBytes+len(record)), home), record...)
+	binary.LittleEndian.PutUint32(sealed, checksum(key[:], sealed))
+	return sealed
+}
+
+func unseal(key Digest, sealed []byte) (record []byte, home uint64, ok bool) {
+	if len(sealed) < sealBytes || binary.LittleEndian.Uint32(sealed) != checksum(key[:], sealed) {
+		return nil, 0, false
+	}
+	return sealed[sealBytes:], binary.LittleEndian.Uint64(sealed[4:]), true
+}
+
+// guard turns what bbolt does on a damaged file, panics and faults in its memory map, into an error.
+func guard(do func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", errDamaged, p)
+		}
+	}()
+	return do()
+}
+
+// openBolt waits for the file's lock. It keeps hold of the file, since bbolt leaks the lock if it panics.
+func (x *index) openBolt(path string, readOnly bool) (db *bolt.DB, err error) {
+	var file *os.File
+	options := &bolt.Options{
+		ReadOnly: readOnly, Timeout: time.Nanosecond, NoSync: true, NoGrowSync: true, FreelistType: bolt.FreelistMapType,
+		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+			file, err = os.OpenFile(name, flag, mode)
+			return file, err
+		},
+	}
+	err = x.cache.await("the cache's index", lockWait, func() (bool, error) {
+		err := guard(func() (err error) {
+			db, err = bolt.Open(path, 0o666, options)
+			return err
+		})
+		if errors.Is(err, bolterrors.ErrTimeout) {
+			return false, nil
+		}
+		return err == nil, err
+	})
+	if errors.Is(err, errDamaged) && file != nil {
+		_ = file.Close() // it is about to be set aside
+	}
+	return db, err
+}
+
+// isDamage tells a bad file from a system that will not let us use it.
+func isDamage(err error) bool {
+	_, isPath := errors.AsType[*fs.PathError](err)
+	_, isSystem := errors.AsType[interface {
+		error
+		Temporary() bool
+	}](err)
+	return err != nil && !isPath && !isSystem && !errors.Is(err, context.DeadlineExceeded)
+}
+
+func (x *index) get(key Digest) (sealed []byte) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.givenUp {
+		return nil
+	}
+	err := guard(func() error {
+		if !x.holding {
+			if err := x.hold(); err != nil {
+				return err
+			}
+		}
+		if x.records != nil {
+			sealed = bytes.Clone(x.records.Get(key[:]))
+		}
+		return nil
+	})
+	if err != nil {
+		x.letGo()
+		if x.givenUp = !isDamage(err) || x.setAside(err) != nil; x.givenUp {
+			x.cache.warn("cannot read the cache, so every step runs: %v; set RIGBUILD_CACHE to a folder on a local disk", err)
+		}
+		return nil
+	}
+	return sealed
+}
+
+func (x *index) hold() (err error) {
+	x.holding = true
+	time.AfterFunc(holdFor, x.release)
+	if info, err := os.Stat(x.path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil
+	}
+	if err := x.cache.await("the cache's index", lockWait, x.gate.TryRLock); err != nil {
+		return err
+	}
+	x.db, err = x.openBolt(x.path, true)
+	if err = errors.Join(err, x.gate.Unlock()); err == nil {
+		if x.tx, err = x.db.Begin(false); err == nil {
+			x.records = x.tx.Bucket(recordBucket)
+		}
+	}
+	return err
+}
+
+func (x *index) release() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.letGo()
+}
+
+// letGo ignores errors, since nothing was written.
+func (x *index) letGo() {
+	if x.tx != nil {
+		_ = x.tx.Rollback()
+	}
+	if x.db != nil {
+		_ = x.db.Close()
+	}
+	x.db, x.tx, x.records, x.holding = nil, nil, nil, false
+}
+
+// setAside moves a damaged index out of the way. A process that still has it open loses only its own
+// records. The packs stay until they are evicted.
+func (x *index) setAside(cause error) error {
+	x.cache.warn("the cache's index was set aside, so steps run again (%v)", cause)
+	if err := atomicfile.Rename(x.path, x.path+".damaged"); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// put writes records in one transaction, and adds to the count of bytes outside the index. It returns
+// the size of the whole cache.
+func (x *index) put(records map[Digest][]byte, added int64) (size int64, err error) {
+	keys := slices.SortedFunc(maps.Keys(records), func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.letGo()
+	if err := x.cache.await("the cache's index", lockWait, x.gate.TryLock); err != nil {
+		return 0, err
+	}
+	defer func() { _ = x.gate.Unlock() }()
+	write := func() error {
+		return x.update(x.path, func(b *bolt.Bucket) error {
+			if b.Sequence() == 0 { // a new index, perhaps beside the packs of an old one
+				added = max(x.cache.sizeOutsideIndex(), 1)
+			}
+			for i := range keys {
+				if err := b.Put(keys[i][:], records[keys[i]]); err != nil {
+					return err
+				}
+			}
+			size = int64(b.Sequence()) + added
+			return b.SetSequence(uint64(size))
+		})
+	}
+	if err = write(); isDamage(err) {
+		if err = x.setAside(err); err == nil {
+			err = write()
+		}
+	}
+	if info, err := os.Stat(x.path); err == nil {
+		size += info.Size()
+	}
+	return size, err
+}
+
+// update changes the records of the index at path. The bucket's sequence counts the bytes outside it.
+func (x *index) update(path string, change func(*bolt.Bucket) error) error {
+	db, err := x.openBolt(path, false)
+	if err != nil {
+		return err
+	}
+	err = guard(func() error {
+		return db.Update(func(tx *bolt.Tx) error {
+			b, err := tx.CreateBucketIfNotExists(recordBucket)
+			if err != nil {
+				return err
+			}
+			b.FillPercent = 0.75
+			return change(b)
+		})
+	})
+	// A panic while bbolt rolls back leaves its mutex held, and Close would wait for ever.
+	closed := make(chan error, 1)
+	go func() { closed <- db.Close() }()
+	if errors.Is(err, errDamaged) {
+		select {
+		case <-closed:
+		case <-time.After(100 * time.Millisecond):
+		}
+		return err
+	}
+	return errors.Join(err, <-closed)
+}
+
+// each visits every record whose checksum holds, by rising key, and counts the others.
+func (x *index) each(visit func(key Digest, sealed []byte) error) (damaged int, err error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	defer x.letGo()
+	err = guard(func() error {
+		if x.letGo(); x.hold() != nil {
+			return errDamaged
+		}
+		if x.records == nil {
+			return nil
+		}
+		return x.records.ForEach(func(key, sealed []byte) error {
+			if len(key) == len(Digest{}) {
+				if _, _, ok := unseal(Digest(key), sealed); ok {
+					return visit(Digest(key), sealed)
+				}
+			}
+			damaged++
+			return nil
+		})
+	})
+	return damaged, err
+}

@@ -1,0 +1,197 @@
+package cache
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/rigbuild/rigbuild/internal/atomicfile"
+)
+
+// Place says where a blob lies. Nothing lies at the zero Place.
+type Place struct {
+	Pack         uint64
+	Offset, Size int64
+}
+
+// packs appends blobs to this process's pack, and reads those of any process.
+type packs struct {
+	dir   string
+	limit int64
+
+	mu      sync.Mutex
+	file    *os.File
+	id      uint64
+	written int64  // bytes of the pack that are in its file
+	buffer  []byte // what follows them
+	weight  int64  // of the pack and of the records that are evicted with it
+	added   int64  // since the last flush
+	failed  error
+	// used holds the packs whose time is to be renewed, for eviction.
+	used    map[uint64]bool
+	readers map[uint64]*reader
+}
+
+// reader is an open pack.
+type reader struct {
+	*os.File
+	size  int64
+	users int
+}
+
+const (
+	bufferSize  = 64 << 10
+	maxReaders  = 64
+	leastOnDisk = 4096
+)
+
+func (p *packs) path(id uint64) string { return filepath.Join(p.dir, fmt.Sprintf("%016x", id)) }
+
+// reserve makes sure of a pack with room, and counts size against it.
+func (p *packs) reserve(size int) error {
+	if p.failed == nil && p.file != nil && p.weight >= p.limit {
+		p.drain()
+		p.failed, p.file = errors.Join(p.failed, p.file.Close()), nil
+	}
+	if p.failed == nil && p.file == nil {
+		p.id, p.written, p.weight = rand.Uint64()|1, 0, 0
+		p.file, p.failed = atomicfile.Create(p.path(p.id))
+		p.added += leastOnDisk
+	}
+	p.weight += int64(size)
+	return p.failed
+}
+
+func (p *packs) write(data []byte) {
+	if p.failed == nil && len(data) > 0 {
+		_, p.failed = p.file.Write(data)
+	}
+	p.written += int64(len(data))
+}
+
+func (p *packs) drain() {
+	p.write(p.buffer)
+	p.buffer = p.buffer[:0]
+}
+
+func (p *packs) home(recordSize int) (uint64, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	err := p.reserve(2 * (recordSize + 64)) // with its key, in pages that are partly full
+	return p.id, err
+}
+
+func (p *packs) add(parts [][]byte) (Place, error) {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.reserve(size); err != nil {
+		return Place{}, err
+	}
+	place := Place{p.id, p.written + int64(len(p.buffer)), int64(size)}
+	if p.added += place.Size; p.buffer == nil {
+		p.buffer = make([]byte, 0, bufferSize)
+	}
+	for _, part := range parts {
+		if len(p.buffer)+len(part) > bufferSize {
+			p.drain()
+		}
+		if len(part) > bufferSize {
+			p.write(part)
+		} else {
+			p.buffer = append(p.buffer, part...)
+		}
+	}
+	return place, p.failed
+}
+
+func (p *packs) flush() (added int64, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.drain()
+	added, p.added = p.added, 0
+	return added, p.failed
+}
+
+func (p *packs) grew(bytes int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.added += bytes
+}
+
+func (p *packs) use(id uint64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.used[id] = true
+}
+
+func (p *packs) read(place Place) ([]byte, error) {
+	r, err := p.acquire(place)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if r.users--; r.users == 0 && len(p.readers) > maxReaders {
+			delete(p.readers, place.Pack)
+			_ = r.Close() // it was only read
+		}
+	}()
+	data := make([]byte, place.Size)
+	_, err = r.ReadAt(data, place.Offset)
+	return data, err
+}
+
+// acquire opens the pack of a place, if the pack reaches that far.
+func (p *packs) acquire(place Place) (*reader, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if place.Pack == p.id && place.Offset+place.Size > p.written {
+		p.drain()
+	}
+	r := p.readers[place.Pack]
+	if r == nil {
+		file, err := os.Open(p.path(place.Pack))
+		if err != nil {
+			return nil, err
+		}
+		if r = (&reader{File: file}); p.readers == nil {
+			p.readers = map[uint64]*reader{}
+		}
+		p.readers[place.Pack], p.used[place.Pack] = r, true
+	}
+	if place.Size > r.size-place.Offset { // its writer may have gone on since
+		r.size, _ = r.Seek(0, io.SeekEnd)
+	}
+	if place.Offset < 0 || place.Size < 0 || place.Size > r.size-place.Offset {
+		return nil, io.ErrUnexpectedEOF
+	}
+	r.users++
+	return r, nil
+}
+
+// close ignores errors: at worst a blob is missed, or evicted early.
+func (p *packs) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, r := range p.readers {
+		_ = r.Close()
+	}
+	if p.file != nil {
+		_ = p.file.Close()
+	}
+	now := time.Now()
+	for id := range p.used {
+		_ = os.Chtimes(p.path(id), now, now)
+	}
+	p.readers, p.file = nil, nil
+}

@@ -1,0 +1,214 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/internal/flat"
+)
+
+// stepName finds the step that did the same work in the job's last build.
+type stepName struct{ Pass, File, Detail string }
+
+// pastStep holds the very bytes that a step's key was made of.
+type pastStep struct {
+	Name      stepName
+	Identity  [8]byte
+	Input     []byte
+	Questions []storedQuestion
+	Answers   []cache.Digest
+	// Trail stands in for all that, for a pipeline.
+	Trail stored
+}
+
+func (s *step) stepName() stepName {
+	name := stepName{Pass: s.name, Detail: s.task.detail}
+	if s.task.about != nil {
+		name.File = path.Base(s.task.about.path)
+	}
+	return name
+}
+
+func (s *step) past(res *result) pastStep {
+	if s.pipeline {
+		return pastStep{Trail: res.Trail}
+	}
+	identity := s.identity()
+	return pastStep{Name: s.stepName(), Identity: [8]byte(identity[:]), Input: s.input, Questions: res.Questions, Answers: res.Answers}
+}
+
+// remember keeps the steps of a job that succeeded.
+func (j *job) remember(trail []pastStep) {
+	if j.Cache == nil || j.DryRun || len(trail) == 0 {
+		return
+	}
+	if text := flat.Encode(&trail).Bytes(); !bytes.Equal(text, j.Cache.Get(j.historyKey)) {
+		j.Cache.Put(j.historyKey, text)
+	}
+}
+
+func (j *job) recall(text []byte) {
+	var trail []pastStep
+	if _, err := flat.Decode(text, &trail); err != nil {
+		return
+	}
+	for _, past := range trail {
+		if past.Trail != (stored{}) {
+			j.recall(j.Cache.Blob(past.Trail.Place, past.Trail.Digest))
+		} else {
+			j.history[past.Name] = past
+		}
+	}
+}
+
+// reason says why a step runs.
+func (s *step) reason(known bool) string {
+	j := s.task.job
+	if known {
+		return "it is being verified"
+	}
+	if s.healing {
+		return "the cache lost its result"
+	}
+	if j.Cache == nil {
+		return "the cache is off"
+	}
+	j.loadHistory.Do(func() {
+		j.history = map[stepName]pastStep{}
+		j.recall(j.Cache.Get(j.historyKey))
+	})
+	past, ok := j.history[s.stepName()]
+	if !ok {
+		return "it has not run before"
+	}
+	if identity := s.identity(); past.Identity != [8]byte(identity[:]) {
+		return "the pass's code changed"
+	}
+	found := s.changes(past.Input)
+	if len(found) == 0 && s.fits(&record{Questions: past.Questions, Answers: past.Answers}) {
+		for i, answer := range s.answer(past.Questions) {
+			if answer != past.Answers[i] {
+				found = append(found, fmt.Sprintf("%q changed", past.Questions[i].Path))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return "its result is no longer in the cache"
+	}
+	const shown = 4
+	if len(found) > shown {
+		found = append(found[:shown], diag.Count(len(found)-shown, "more change", "more changes"))
+	}
+	return strings.Join(found, "; ")
+}
+
+// changes compares an input with an earlier one, as step.input held it.
+func changes[In any](past []byte, now *In) []string {
+	const digestSize = len(cache.Digest{})
+	// Each ref takes a byte in the encoding and a digest after it, so only one split decodes.
+	for count := 0; count*digestSize <= len(past); count++ {
+		var old In
+		digests := past[len(past)-count*digestSize:]
+		refs, err := flat.Decode(past[:len(past)-len(digests)], &old)
+		if err != nil || len(refs) != count {
+			continue
+		}
+		for i, r := range refs {
+			*r.(ref).slot() = &cell{stored: stored{Digest: cache.Digest(digests[i*digestSize:])}}
+		}
+		return slices.Compact(compare(nil, "input", reflect.ValueOf(&old).Elem(), reflect.ValueOf(now).Elem()))
+	}
+	return []string{"its input changed"}
+}
+
+// compare names each difference by its innermost field, in the spelling of BUILD files.
+func compare(found []string, name string, old, now reflect.Value) []string {
+	changed := func(detail string) []string { return append(found, "`"+name+"` changed"+detail) }
+	if r, ok := now.Addr().Interface().(ref); ok {
+		if digestOf(r) != digestOf(old.Addr().Interface().(ref)) {
+			return changed("")
+		}
+		return found
+	}
+	before, printable := show(old)
+	if after, alsoPrintable := show(now); printable && alsoPrintable {
+		if before != after {
+			return changed(" from " + before + " to " + after)
+		} else if now.Kind() == reflect.Struct && !now.Equal(old) {
+			return changed(" slightly")
+		}
+		return found
+	}
+	switch kind := now.Kind(); {
+	case kind == reflect.Struct:
+		for field, value := range now.Fields() {
+			if field.IsExported() {
+				found = compare(found, snakeCase(field.Name), old.FieldByIndex(field.Index), value)
+			}
+		}
+	case kind == reflect.Pointer && !old.IsNil() && !now.IsNil():
+		return compare(found, name, old.Elem(), now.Elem())
+	case (kind == reflect.Slice || kind == reflect.Array) && old.Len() == now.Len():
+		for i := range now.Len() {
+			found = compare(found, name, old.Index(i), now.Index(i))
+		}
+	case !reflect.DeepEqual(old.Interface(), now.Interface()):
+		return changed("")
+	}
+	return found
+}
+
+func digestOf(r ref) (digest cache.Digest) {
+	if c := *r.slot(); c != nil {
+		digest = c.Digest
+	}
+	return digest
+}
+
+// show writes a value that is short enough to quote.
+func show(v reflect.Value) (string, bool) {
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
+		return fmt.Sprintf("%q", v.String()), true
+	case kind >= reflect.Bool && kind <= reflect.Float64:
+		return fmt.Sprint(v), true
+	case kind == reflect.Struct && v.Comparable():
+		text, ok := v.Interface().(fmt.Stringer)
+		if ok {
+			return text.String(), true
+		}
+	case kind == reflect.Map && v.Len() <= 4 && v.Type().Elem().Kind() == reflect.String:
+		return strings.TrimPrefix(fmt.Sprintf("%q", v), "map"), true
+	case (kind == reflect.Slice || kind == reflect.Array) && v.Len() <= 4:
+		items := make([]string, v.Len())
+		for i := range items {
+			var ok bool
+			if items[i], ok = show(v.Index(i)); !ok {
+				return "", false
+			}
+		}
+		return "[" + strings.Join(items, ", ") + "]", true
+	}
+	return "", false
+}
+
+// snakeCase turns MinWeight into min_weight, and LODs into lods.
+func snakeCase(name string) string {
+	var b strings.Builder
+	afterLower := false
+	for _, r := range name {
+		if unicode.IsUpper(r) && afterLower {
+			b.WriteByte('_')
+		}
+		afterLower = unicode.IsLower(r)
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"io"
+	"os"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/rigbuild/rigbuild"
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/internal/flat"
+)
+
+// Pass is a pure function whose results are cached.
+//
+// In and Out are plain data: structs, slices, maps with string keys, pointers, strings, numbers and bools,
+// with Values for what is large or useful alone. In may also hold Files. Every exported field of In enters
+// the key, and nothing else may change the result.
+type Pass[In, Out any] struct {
+	passInfo
+	run func(*Task, *In) (Out, error)
+}
+
+// passInfo is a pass without its types.
+type passInfo struct {
+	name     string
+	pipeline bool
+	identity func() cache.Digest
+}
+
+// NewPass declares a pass. Its name appears in reports, and must be unique.
+func NewPass[In, Out any](name string, run func(t *Task, in *In) (Out, error)) *Pass[In, Out] {
+	return &Pass[In, Out]{passInfo{name: name, identity: sync.OnceValue(func() cache.Digest { return IdentityOf(run) })}, run}
+}
+
+// NewPipeline declares a pass that runs other passes. A hit on it skips them all, so that an unchanged
+// asset costs one look-up. It loads no input unless it asks to, and reports list only its hits. A
+// pipeline of this module must run only passes of this module.
+func NewPipeline[In, Out any](name string, run func(t *Task, in *In) (Out, error)) *Pass[In, Out] {
+	p := NewPass(name, run)
+	p.pipeline = true
+	return p
+}
+
+// WithIdentity gives a pass from outside this module a version of its own, which must change whenever
+// its code does. Without one, any change to the executable runs the pass again.
+func (p *Pass[In, Out]) WithIdentity(version string) *Pass[In, Out] {
+	p.identity = sync.OnceValue(func() cache.Digest {
+		ours := rigbuild.Identity()
+		return cache.Sum(ours[:], []byte(version))
+	})
+	return p
+}
+
+// IdentityOf stands for the code of a function: this module's sources if it is among them, else the executable.
+func IdentityOf[F any](function F) cache.Digest {
+	name := runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name()
+	name, _, _ = strings.Cut(name, "[")
+	folder := strings.LastIndexByte(name, '/') + 1
+	pkg, _, _ := strings.Cut(name[folder:], ".")
+	if rigbuild.Covers(name[:folder] + pkg) {
+		return rigbuild.Identity()
+	}
+	return executableIdentity()
+}
+
+var executableIdentity = sync.OnceValue(func() (digest cache.Digest) {
+	h := blake3.New()
+	name, err := os.Executable()
+	var file *os.File
+	if err == nil {
+		file, err = os.Open(name)
+	}
+	if err == nil {
+		_, err = io.Copy(h, file)
+		_ = file.Close() // it was only read
+	}
+	if err != nil {
+		panic("the executable cannot be read, so the pass needs WithIdentity: " + err.Error())
+	}
+	h.Sum(digest[:0])
+	return digest
+})
+
+// Run returns the pass's result for an input, from the cache if it is there.
+func (p *Pass[In, Out]) Run(t *Task, in In) (out Out, err error) {
+	if t.inPass {
+		panic("engine: a pass cannot run " + p.name + "; make it a pipeline")
+	}
+	s := newStep(t, &p.passInfo, flat.Encode(&in))
+	s.run = func(t *Task) (*flat.Encoding, error) {
+		out, err := p.run(t, &in)
+		return flat.Encode(&out), err
+	}
+	s.changes = func(past []byte) []string { return changes(past, &in) }
+	res, err := s.resolve()
+	if err != nil {
+		return out, t.Locate(err)
+	}
+	refs, err := flat.Decode(res.Output, &out)
+	if err != nil || len(refs) != len(res.cells) {
+		return out, flat.ErrDamaged
+	}
+	for i, r := range refs {
+		*r.(ref).slot() = res.cells[i]
+	}
+	return out, nil
+}

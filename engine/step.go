@@ -1,0 +1,256 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/internal/flat"
+	"github.com/rigbuild/rigbuild/internal/parallel"
+)
+
+// step is a pass with one input.
+type step struct {
+	*passInfo
+	task *Task
+	key  cache.Digest
+	// input is the encoded input, then the digests of its refs.
+	input []byte
+	refs  []ref
+	files []*cell // records refer to them by their places here
+	// healing is set when the step runs because the cache lost one of its values.
+	healing bool
+
+	run     func(*Task) (*flat.Encoding, error)
+	changes func(pastInput []byte) []string
+}
+
+func newStep(t *Task, pass *passInfo, in *flat.Encoding) *step {
+	s := &step{passInfo: pass, task: t, refs: make([]ref, len(in.Refs))}
+	identity := pass.identity()
+	text := make([]byte, 0, len(pass.name)+1+len(identity)+in.Size+len(in.Refs)*len(cache.Digest{}))
+	text = append(append(append(text, pass.name...), 0), identity[:]...)
+	start := len(text)
+	for _, part := range in.Parts {
+		text = append(text, part...)
+	}
+	for i, r := range in.Refs {
+		s.refs[i] = r.(ref)
+		var digest cache.Digest
+		if c := *s.refs[i].slot(); c != nil {
+			if _, isFile := r.(*File); isFile {
+				s.files = append(s.files, c)
+			}
+			if parts, fresh := c.seal(true, digest, 0); fresh && t.job.Cache != nil { // made by a job, outside any pass
+				c.Place = t.job.Cache.PutBlob(parts)
+			}
+			digest = c.Digest
+		}
+		text = append(text, digest[:]...)
+	}
+	s.key, s.input = cache.Sum(text), text[start:]
+	return s
+}
+
+// resolve returns the step's result, and leaves its messages and questions with the task.
+func (s *step) resolve() (*result, error) {
+	j := s.task.job
+	if err := j.ctx.Err(); err != nil {
+		return nil, err
+	}
+	var own bool
+	shared, err, _ := j.running.Do(string(s.key[:]), func() (any, error) {
+		own = true
+		return s.findOrRun()
+	})
+	res := shared.(*result)
+	// Another's failure names its own files, and its result holds only if our files have the same neighbours.
+	if !own && (err != nil || !s.answersMatch(res)) {
+		res, err = s.findOrRun()
+	} else if !own {
+		s.report(Event{Status: Cached})
+	}
+	if res != nil {
+		s.handOver(res)
+	}
+	return res, err
+}
+
+func (s *step) handOver(res *result) {
+	t := s.task
+	for _, n := range res.Notes {
+		if t.notes = append(t.notes, note{Message: n.Message}); n.File >= 0 {
+			t.notes[len(t.notes)-1].about = s.files[n.File]
+		}
+	}
+	for i, q := range res.Questions {
+		t.asked = append(t.asked, asked{s.files[q.File], q.Question, res.Answers[i]})
+	}
+	if t.job.Cache != nil {
+		t.trail = append(t.trail, s.past(res))
+	}
+}
+
+func (s *step) findOrRun() (*result, error) {
+	known := s.find()
+	if known != nil && !s.task.job.Verify {
+		s.report(Event{Status: Cached})
+		return known, nil
+	}
+	return s.execute(known)
+}
+
+func (s *step) report(e Event) {
+	if j := s.task.job; j.Observe != nil {
+		e.Pass, e.Subject, e.Key, e.Job = s.name, s.task.subject(), s.key, j.name
+		j.Observe(e)
+	}
+}
+
+// execute runs the step and stores its result, unless that equals the known one.
+func (s *step) execute(known *result) (res *result, err error) {
+	j := s.task.job
+	if s.pipeline {
+		return s.executePipeline(known)
+	}
+	reason := ""
+	if j.Explain {
+		reason = s.reason(known != nil)
+	}
+	if j.DryRun {
+		s.report(Event{Status: WouldRun, Reason: reason})
+		return nil, ErrWouldRun
+	}
+	// Loading may run other steps, so it comes before taking a slot.
+	for _, r := range s.refs {
+		if err := r.preload(s.task); err != nil {
+			return nil, err
+		}
+	}
+	if err := j.slots.Acquire(j.ctx, 1); err != nil {
+		return nil, err
+	}
+	defer j.slots.Release(1)
+	event := Event{Status: Started, Reason: reason, Start: time.Now()}
+	s.report(event)
+	if res, err = s.call(&Task{job: j, inPass: true}, known); err == nil && known != nil && !res.equal(known) {
+		err = diag.Errorf("differs from the cache", "the step %s gave another result than the cache held", s.name).
+			Fixf("the pass is not a pure function, or a cache was filled wrongly; report this")
+	}
+	if event.Status, event.Duration = Ran, time.Since(event.Start); err != nil {
+		event.Status = Failed
+	}
+	s.report(event)
+	return res, err
+}
+
+// memoryPerByte is about how much memory a job needs for each byte of its sources.
+const memoryPerByte = 16
+
+func (s *step) executePipeline(known *result) (*result, error) {
+	t := s.task
+	if j := t.job; j.Memory > 0 && !t.inPipeline {
+		need := int64(0)
+		for _, file := range s.files {
+			need += file.Place.Size * memoryPerByte
+		}
+		need = min(need, j.Memory)
+		if err := j.memory.Acquire(j.ctx, need); err != nil {
+			return nil, err
+		}
+		defer j.memory.Release(need)
+	}
+	return s.call(&Task{job: t.job, about: t.about, detail: t.detail, inPipeline: true}, known)
+}
+
+// call runs the pass's code. After a failure, the result still holds its messages.
+func (s *step) call(t *Task, known *result) (*result, error) {
+	var out *flat.Encoding
+	err := protect(s.name, func() (err error) {
+		out, err = s.run(t)
+		return err
+	})
+	var all gathered
+	t.collect(&all)
+	res := s.newResult(&all)
+	if all.changed {
+		return nil, ErrChanged
+	}
+	if err != nil {
+		return res, err
+	}
+	if s.healing { // or a pipeline's new record would point to what its steps have lost
+		for _, r := range out.Refs {
+			if err := r.(ref).preload(t); err != nil {
+				return res, err
+			}
+		}
+	}
+	res.Output = out.Bytes()
+	res.cells, res.Values = make([]*cell, len(out.Refs)), make([]stored, len(out.Refs))
+	store, key := s.task.job.Cache, s.resultKey(res.Questions, res.Answers)
+	seal := func(i int) {
+		c := *out.Refs[i].(ref).slot()
+		if res.cells[i] = c; c == nil {
+			return
+		}
+		if parts, fresh := c.seal(store != nil, key, i); fresh && store != nil {
+			if known != nil && i < len(known.Values) && known.Values[i].Digest == c.Digest {
+				c.Place = known.Values[i].Place
+			} else {
+				c.Place = store.PutBlob(parts)
+			}
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		res.Values[i] = c.stored
+	}
+	if err := protect(s.name, func() error {
+		if store != nil && len(out.Refs) > 1 && s.large() {
+			parallel.For(len(out.Refs), seal)
+			return nil
+		}
+		for i := range out.Refs {
+			seal(i)
+		}
+		return nil
+	}); err != nil {
+		return res, err
+	}
+	s.store(res, all.trail)
+	return res, nil
+}
+
+// large guesses from the inputs whether the outputs are worth hashing on several cores.
+func (s *step) large() bool {
+	return slices.ContainsFunc(s.refs, func(r ref) bool { return *r.slot() != nil && (*r.slot()).Place.Size > 256<<10 })
+}
+
+// newResult restates messages and questions by the places of their files among the step's.
+func (s *step) newResult(all *gathered) *result {
+	res := new(result)
+	for _, n := range distinct(all.notes) {
+		res.Notes = append(res.Notes, storedNote{n.Message, slices.Index(s.files, n.about)})
+	}
+	// A pass may ask from several goroutines, so the order of asking means nothing.
+	questions := distinct(all.asked)
+	slices.SortFunc(questions, func(a, b asked) int {
+		return cmp.Or(cmp.Compare(slices.Index(s.files, a.file), slices.Index(s.files, b.file)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path))
+	})
+	for i, a := range questions {
+		if i > 0 && a.file == questions[i-1].file && a.Question == questions[i-1].Question {
+			all.changed = true
+		}
+		res.Questions, res.Answers = append(res.Questions, storedQuestion{slices.Index(s.files, a.file), a.Question}), append(res.Answers, a.answer)
+	}
+	return res
+}
+
+// interrupts reports whether an error is about the build, and not about any file.
+func interrupts(err error) bool {
+	return errors.Is(err, ErrWouldRun) || errors.Is(err, ErrChanged) || errors.Is(err, context.Canceled)
+}

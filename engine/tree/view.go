@@ -1,0 +1,130 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/diag"
+)
+
+// View reads a tree for one piece of work, and records what it saw. It is safe for concurrent use.
+// Its errors do not name the path; the caller knows how its user spelled it.
+type View struct {
+	*Tree
+
+	mu    sync.Mutex
+	facts []Fact
+	seen  map[factKey]int
+	// searched is set once a result depends on every folder, as Tree.SearchFacts has them.
+	searched bool
+}
+
+type factKey struct {
+	path   string
+	folder bool
+}
+
+// View starts an empty record.
+func (t *Tree) View() *View { return &View{Tree: t} }
+
+// Record adds facts. If a file was seen with two contents, no later build will trust either.
+func (v *View) Record(facts ...Fact) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.seen == nil {
+		v.seen = map[factKey]int{}
+	}
+	for _, fact := range facts {
+		key := factKey{fact.Path, fact.Folder}
+		if i, ok := v.seen[key]; !ok || v.facts[i].Digest != fact.Digest {
+			v.seen[key], v.facts = len(v.facts), append(v.facts, fact)
+		}
+	}
+}
+
+// Include adds all that another view saw.
+func (v *View) Include(other *View) {
+	facts, searched := other.Facts()
+	v.Record(facts...)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.searched = v.searched || searched
+}
+
+// Facts returns the record, and whether Search was used.
+func (v *View) Facts() (facts []Fact, searched bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clip(v.facts), v.searched
+}
+
+// Find returns a path as the disk spells it. It fails alike on every system if the path has the wrong
+// case, and if it or a link on it leaves the allowed folders.
+func (v *View) Find(name string) (string, error) {
+	found, rest, ok := v.base(path.Clean(name))
+	if !ok {
+		return "", outside("lies")
+	}
+	if rest == "." {
+		return found, nil
+	}
+	for parts := strings.Split(rest, "/"); len(parts) > 0; parts = parts[1:] {
+		l := v.list(found)
+		entry, exact := l.find(parts[0])
+		if !exact || len(parts) == 1 || entry.Link {
+			v.Record(l.fact)
+		}
+		switch {
+		case errors.Is(l.err, fs.ErrPermission):
+			return "", unreadable(l.err)
+		case entry == nil:
+			return "", missing()
+		case !exact:
+			return "", diag.Errorf("wrong case", "%q is spelled %q on disk, which only some systems forgive", parts[0], entry.Name).
+				Fixf("spell the two alike")
+		}
+		if found = path.Join(found, entry.Name); entry.Link && !v.linkStaysInside(found) {
+			return "", outside("follows a link")
+		}
+	}
+	return found, nil
+}
+
+// List returns the entries of a folder, by name. The path must be one that Find returned, or a listed folder.
+func (v *View) List(dir string) ([]Entry, error) {
+	l := v.list(dir)
+	if v.Record(l.fact); errors.Is(l.err, fs.ErrNotExist) {
+		return nil, missing()
+	} else if l.err != nil {
+		return nil, unreadable(l.err)
+	}
+	return l.entries, nil
+}
+
+// Read returns a file with its digest. Like Digest, it does not check the path: pass one that Find
+// returned, or that the user gave.
+func (v *View) Read(name string) ([]byte, cache.Digest, error) {
+	fact, data, err := v.read(name, nil)
+	v.Record(fact)
+	return data, fact.Digest, err
+}
+
+// Digest returns a file's digest and size, and its content if it had to be read for that.
+func (v *View) Digest(name string) (digest cache.Digest, size int64, data []byte, err error) {
+	if known, ok := v.known.Load(name); ok {
+		if fact, meta := known.(Fact), v.stamper.stat(name); meta.sum() == fact.Stamp {
+			v.Record(fact)
+			return fact.Digest, meta.size, nil, nil
+		}
+	}
+	data, digest, err = v.Read(name)
+	return digest, int64(len(data)), data, err
+}
+
+// Forget stops the tree from using what it remembers of a file.
+func (t *Tree) Forget(name string) { t.known.Delete(name) }

@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/internal/flat"
+)
+
+// Value is an output of a step with a digest of its own. A step that takes it is keyed by that digest,
+// and it is read from the cache only if such a step must run. The zero Value is absent.
+//
+// T must be plain data, with no Value inside, and is never modified once it is made.
+type Value[T any] struct{ cell *cell }
+
+// Blob is a value of bytes. Its digest is their BLAKE3 hash.
+type Blob = Value[[]byte]
+
+// cell is the state of a value or a file.
+type cell struct {
+	stored
+	// path and beside are set for a file.
+	path   string
+	beside Neighbours
+
+	mu    sync.Mutex
+	value any // a *T, once it is made or loaded
+	// encode is set until the value has its digest.
+	encode func() [][]byte
+	// fetch reads bytes that are not in the cache.
+	fetch func() ([]byte, error)
+	// remake runs the value's step again, should the cache have lost it.
+	remake func() (*cell, error)
+}
+
+// stored is what a record says of a value.
+type stored struct {
+	Digest cache.Digest
+	Place  cache.Place
+}
+
+// ref is what a Value or a File is to the code that does not know its type.
+type ref interface {
+	flat.Ref
+	slot() **cell
+	preload(*Task) error
+}
+
+// FlatRef is for the encoder.
+func (*Value[T]) FlatRef() {}
+
+func (v *Value[T]) slot() **cell { return &v.cell }
+
+func (v *Value[T]) preload(t *Task) error {
+	_, err := v.Load(t)
+	return err
+}
+
+// Make wraps a pass's output.
+func Make[T any](value *T) Value[T] {
+	return Value[T]{&cell{value: value, encode: func() [][]byte {
+		if bytes, ok := any(value).(*[]byte); ok {
+			return [][]byte{*bytes}
+		}
+		encoding := flat.Encode(value)
+		if len(encoding.Refs) > 0 {
+			panic("engine: a " + reflect.TypeFor[T]().String() + " holds a Value or a File, so it cannot be a Value")
+		}
+		return encoding.Parts
+	}}}
+}
+
+// Present reports whether v is not the zero Value.
+func (v Value[T]) Present() bool { return v.cell != nil }
+
+// Digest returns the content's hash. Without a cache, only a Blob's is that, and others stand for the step that made them.
+func (v Value[T]) Digest() cache.Digest { return v.cell.Digest }
+
+// Size returns the length of the value's encoding.
+func (v Value[T]) Size() int64 { return v.cell.Place.Size }
+
+// Get returns a value that is an input of the running pass, or nil if it is absent. Elsewhere, use Load.
+func (v Value[T]) Get() *T {
+	if v.cell == nil {
+		return nil
+	}
+	v.cell.mu.Lock()
+	defer v.cell.mu.Unlock()
+	if v.cell.value == nil {
+		panic("engine: Get outside a pass that takes the value; use Load")
+	}
+	return v.cell.value.(*T)
+}
+
+// Load returns the value, from the cache if need be, or nil if it is absent.
+func (v Value[T]) Load(t *Task) (*T, error) {
+	c := v.cell
+	if c == nil {
+		return nil, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.value != nil {
+		return c.value.(*T), nil
+	}
+	data, err := c.bytes(t.job.Cache)
+	if err != nil {
+		return nil, err
+	}
+	if data == nil && c.remake != nil {
+		again, err := c.remake()
+		if err != nil {
+			return nil, err
+		}
+		value, err := Value[T]{again}.Load(t)
+		if err == nil {
+			c.value, c.Place.Pack, c.Place.Offset = value, again.Place.Pack, again.Place.Offset
+		}
+		return value, err
+	}
+	value := new(T)
+	if bytes, ok := any(value).(*[]byte); ok {
+		*bytes = data
+	} else if _, err := flat.Decode(data, value); err != nil {
+		return nil, err
+	}
+	c.value = value
+	return value, nil
+}
+
+// bytes returns nil if the cache has lost them.
+func (c *cell) bytes(store *cache.Cache) ([]byte, error) {
+	if c.fetch != nil {
+		return c.fetch()
+	}
+	return store.Blob(c.Place, c.Digest), nil
+}
+
+// seal gives a new value its digest, and returns its bytes if they are to be stored. Hashing the content
+// is worth nothing without a cache, so the step's key and the value's number stand in for it.
+func (c *cell) seal(cached bool, origin cache.Digest, number int) (parts [][]byte, fresh bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.encode == nil {
+		return nil, false
+	}
+	parts, c.encode = c.encode(), nil
+	for _, part := range parts {
+		c.Place.Size += int64(len(part))
+	}
+	if _, isBlob := c.value.(*[]byte); cached || isBlob {
+		c.Digest = cache.Sum(parts...)
+	} else {
+		c.Digest = cache.Sum(append(origin[:], byte(number), byte(number>>8), byte(number>>16), byte(number>>24)))
+	}
+	return parts, true
+}
+
+// Seal gives a blob that a job made outside any pass its digest.
+func Seal(blob Blob) { blob.cell.seal(false, cache.Digest{}, 0) }

@@ -1,0 +1,75 @@
+// Package rules turns targets into jobs. It is the plug-in point: the built-in rules use nothing that a
+// studio's own cannot.
+//
+// A rule declares a block type as a struct (see package schema) and plans jobs for each target of that
+// type. A job runs passes (see package engine), which is where caching comes from. Hand the rules to
+// cli.Main.
+package rules
+
+import (
+	"reflect"
+
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+// Rule is a block type with its meaning.
+type Rule struct {
+	schema.BlockType
+	plan func(*Planner, any) ([]*Job, error)
+}
+
+// Define makes a rule for the block type that T declares. plan must be quick, read no file, and depend
+// only on blocks. It returns nil for a target that is only there for others to use.
+func Define[T any](name, help string, plan func(p *Planner, block *T) ([]*Job, error)) Rule {
+	return Rule{
+		schema.BlockType{Name: name, Help: help, Struct: reflect.TypeFor[T]()},
+		func(p *Planner, block any) ([]*Job, error) { return plan(p, block.(*T)) },
+	}
+}
+
+// Job is work that succeeds or fails by itself, such as the export of one source.
+type Job struct {
+	// Outputs are the names of the files that it makes, in the package's output folder. A check has none.
+	Outputs []string
+	// Sources are the files that it declares.
+	Sources []Source
+	// Run must read files only through its argument. It is skipped while none of them changes.
+	Run func(*Run) (Result, error)
+	// Detail is for commands and other rules that know this one.
+	Detail any
+
+	// Target and Paths are filled in after planning. Paths are the outputs, relative to the workspace.
+	Target schema.Label
+	Paths  []string
+	plan   *Plan
+}
+
+// Name returns the job's first output or, if it has none, its target and first source.
+func (j *Job) Name() string {
+	switch {
+	case len(j.Paths) > 0:
+		return j.Paths[0]
+	case len(j.Sources) > 0:
+		return j.Target.String() + " " + j.Sources[0].Path
+	}
+	return j.Target.String()
+}
+
+// Result is what a job made.
+type Result struct {
+	// Files has the content of each output.
+	Files []engine.Blob
+	// Summary is one line about them.
+	Summary string
+}
+
+// Source is a file of the workspace, or an output of another job.
+type Source struct {
+	// Path is relative to the workspace.
+	Path string
+	// Job is set for an output.
+	Job *Job
+	// Given marks a path from the command line, which is taken as it is.
+	Given bool
+}

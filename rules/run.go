@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/internal/parallel"
+)
+
+// Run is the context of a running job.
+type Run struct {
+	*engine.Task
+	// Files records what the job reads.
+	Files *tree.View
+	// Await runs another job if it has not run yet, and returns its outputs.
+	Await func(*Job) ([]engine.Blob, error)
+	// Volatile is to be set by a job that depends on more than files, so that it is never skipped. Its
+	// steps are cached all the same.
+	Volatile bool
+}
+
+// Open returns a source as the input of a step.
+func (r *Run) Open(source Source) (engine.File, error) {
+	if source.Job != nil {
+		r.Files.Include(source.Job.plan.Files)
+		outputs, err := r.Await(source.Job)
+		if err != nil {
+			return engine.File{}, err
+		}
+		beside := siblings{source.Job.Paths, outputs, path.Dir(source.Path)}
+		return engine.NewFile(r.Task, source.Path, outputs[slices.Index(source.Job.Paths, source.Path)], beside), nil
+	}
+	name, err := source.Path, error(nil)
+	if !source.Given {
+		name, err = r.Files.Find(name)
+	}
+	var file engine.File
+	if err == nil {
+		file, err = engine.Open(r.Files, name)
+	}
+	return file, engine.At(source.Path, err)
+}
+
+// OpenAll opens several sources at once, and reports every one that fails.
+func (r *Run) OpenAll(sources []Source) ([]engine.File, error) {
+	files, errs := make([]engine.File, len(sources)), make([]error, len(sources))
+	parallel.For(len(sources), func(i int) { files[i], errs[i] = r.Open(sources[i]) })
+	return files, errors.Join(errs...)
+}
+
+// siblings lets an output refer to the other outputs of its job, as a .gltf does to its .bin.
+type siblings struct {
+	paths   []string
+	outputs []engine.Blob
+	dir     string
+}
+
+func (s siblings) Answer(q engine.Question) (engine.Blob, error) {
+	if q.Kind == engine.AskFile {
+		if i := slices.Index(s.paths, path.Join(s.dir, q.Path)); i >= 0 {
+			return s.outputs[i], nil
+		}
+		return engine.Blob{}, diag.Errorf(diag.CauseMissing, "the converter has no such output").Fixf("add it to the command's outs")
+	}
+	var names []string
+	if name := path.Base(q.Path); q.Kind == engine.AskSuffix && slices.Contains(s.paths, path.Join(s.dir, name)) {
+		names = []string{name}
+	}
+	return engine.NameList(names), nil
+}

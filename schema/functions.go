@@ -1,0 +1,122 @@
+package schema
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+	"golang.org/x/text/unicode/norm"
+)
+
+// functions are the pure ones that every file may call.
+var functions = sync.OnceValue(func() map[string]function.Function {
+	return map[string]function.Function{
+		"abs": stdlib.AbsoluteFunc, "can": tryfunc.CanFunc, "ceil": stdlib.CeilFunc, "coalesce": stdlib.CoalesceFunc,
+		"compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc,
+		"element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "floor": stdlib.FloorFunc, "format": stdlib.FormatFunc,
+		"formatlist": stdlib.FormatListFunc, "join": stdlib.JoinFunc, "keys": stdlib.KeysFunc, "length": stdlib.LengthFunc,
+		"lookup": stdlib.LookupFunc, "lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "merge": stdlib.MergeFunc, "min": stdlib.MinFunc,
+		"range": stdlib.RangeFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "regexreplace": stdlib.RegexReplaceFunc,
+		"replace": stdlib.ReplaceFunc, "reverse": stdlib.ReverseListFunc, "setsubtract": stdlib.SetSubtractFunc,
+		"setunion": stdlib.SetUnionFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc,
+		"substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
+		"trimsuffix": stdlib.TrimSuffixFunc, "try": tryfunc.TryFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc,
+		"zipmap": stdlib.ZipmapFunc, "basename": textFunction(path.Base), "dirname": textFunction(path.Dir), "stem": textFunction(Stem),
+	}
+})
+
+// Functions lists the functions that a BUILD file may call.
+func Functions() []string {
+	return slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(functions())), "glob")))
+}
+
+// Stem returns a file's name without its folder and its last extension.
+func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+func textFunction(convert func(string) string) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Name: "path", Type: cty.String}}, Type: function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.StringVal(convert(args[0].AsString())), nil
+		},
+	})
+}
+
+// Lister returns the files in a folder of the workspace and in those below it, to a depth or, if that is
+// negative, all of them. They are relative to the folder. A folder that does not exist has none.
+type Lister func(dir string, depth int) ([]string, error)
+
+// globFunction is glob(patterns, [excluded]). Each is a pattern or a list of them.
+func globFunction(files Lister, pkg string) function.Function {
+	return function.New(&function.Spec{
+		Params:   []function.Parameter{{Name: "patterns", Type: cty.DynamicPseudoType}},
+		VarParam: &function.Parameter{Name: "excluded", Type: cty.DynamicPseudoType},
+		Type:     function.StaticReturnType(cty.List(cty.String)),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if len(args) > 2 {
+				return cty.NilVal, fmt.Errorf("it takes patterns and, optionally, patterns to leave out; put several in a list")
+			}
+			var lists [2][]string
+			for i, arg := range args {
+				if arg.Type() == cty.String {
+					arg = cty.TupleVal([]cty.Value{arg})
+				}
+				if err := new(member).assign(reflect.ValueOf(&lists[i]).Elem(), arg, pkg); err != nil {
+					return cty.NilVal, function.NewArgError(i, err)
+				}
+			}
+			found, err := glob(files, pkg, lists[0], lists[1])
+			if len(found) == 0 {
+				return cty.ListValEmpty(cty.String), err
+			}
+			values := make([]cty.Value, len(found))
+			for i, name := range found {
+				values[i] = cty.StringVal(name)
+			}
+			return cty.ListVal(values), err
+		},
+	})
+}
+
+// glob ignores the case of file names on every system, so that *.fbx finds Run.FBX.
+func glob(files Lister, pkg string, patterns, excluded []string) (found []string, err error) {
+	for _, pattern := range slices.Concat(patterns, excluded) {
+		if !doublestar.ValidatePattern(pattern) {
+			return nil, fmt.Errorf("%q is not a valid pattern", pattern)
+		}
+	}
+	matches := func(pattern, name string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(norm.NFC.String(name)))
+	}
+	for _, pattern := range patterns {
+		base, rest := doublestar.SplitPattern(pattern)
+		depth := strings.Count(rest, "/")
+		if strings.Contains(rest, "**") {
+			depth = -1
+		}
+		names, err := files(path.Join(Folder(pkg), base), depth)
+		if err != nil {
+			return nil, fmt.Errorf("in %q, %w", pattern, err)
+		}
+		for _, name := range names {
+			full := path.Join(base, name)
+			if matches(rest, name) && !slices.ContainsFunc(excluded, func(pattern string) bool { return matches(pattern, full) }) {
+				if full[0] == ':' { // it would read as a label
+					full = "./" + full
+				}
+				found = append(found, norm.NFC.String(full))
+			}
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found), nil
+}
