@@ -78,7 +78,7 @@ func (t *tree) hinge(run []int) int {
 	return slices.MinFunc(inner, func(a, b int) int { return cmp.Compare(uneven(a), uneven(b)) })
 }
 
-// appendTwists adds the twist bones that hang from a joint of a segment, nearest first.
+// appendTwists adds the twist bones that hang from a joint of a segment.
 func (t *tree) appendTwists(twists []Twist, i, segment int) []Twist {
 	beside := slices.Clone(t.joints[i].twists)
 	slices.Reverse(beside)
@@ -94,7 +94,13 @@ func (t *tree) appendTwists(twists []Twist, i, segment int) []Twist {
 			beside = append(beside, more[0])
 		}
 	}
-	slices.SortStableFunc(beside, func(a, b int) int { return cmp.Compare(t.distance(segment, a), t.distance(segment, b)) })
+	slices.SortStableFunc(beside, func(a, b int) int {
+		// Unreal's mannequin counts a forearm's twist bones from the wrist, and they should keep their numbers.
+		if t.is(a, words.Twist) && t.is(b, words.Twist) {
+			return slices.Compare(t.joints[a].words, t.joints[b].words)
+		}
+		return cmp.Compare(t.distance(segment, a), t.distance(segment, b))
+	})
 	for _, k := range beside {
 		twists = append(twists, Twist{Bone: k, Of: segment})
 	}

@@ -155,7 +155,11 @@ func (b *builder) labelTrunk(limbs []*limb, heads []int) {
 	pelvis := b.result.Pelvis
 	if pelvis != b.top && b.holds(b.top, pelvis) {
 		above := b.run(b.top, b.joints[pelvis].parent)
-		b.addTrunk(Root, 0, above[max(0, b.first(above, words.Root)):][:1], words.Root)
+		root := slices.IndexFunc(above, func(i int) bool { return b.is(i, words.Root) && len(b.joints[i].words) == 1 })
+		if root < 0 {
+			root = max(0, b.first(above, words.Root))
+		}
+		b.addTrunk(Root, 0, above[root:root+1], words.Root)
 	}
 	carries := make([]bool, len(b.joints))
 	for _, l := range limbs {

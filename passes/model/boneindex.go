@@ -6,6 +6,9 @@ import (
 	"github.com/rigbuild/rigbuild/diag"
 )
 
+// UnknownBone is the cause of the error for a name that no bone has.
+const UnknownBone = "unknown bone"
+
 // BoneIndex finds the bones that settings name.
 type BoneIndex struct {
 	skeleton Skeleton
@@ -37,7 +40,7 @@ func (x BoneIndex) Find(name string) (int, *diag.Message) {
 		return None, diag.Errorf("ambiguous bone", "%q could be %q or %q", name, x.skeleton.Path(fits[0]), x.skeleton.Path(fits[1])).
 			Fixf("give its namespace too")
 	}
-	fault := diag.Errorf("unknown bone", "no bone is named %q", name).Fixf("name bones as the source does")
+	fault := diag.Errorf(UnknownBone, "no bone is named %q", name).Fixf("name bones as the source does")
 	for _, bone := range x.skeleton {
 		if strings.EqualFold(WithoutNamespace(bone.Name), WithoutNamespace(name)) {
 			return None, fault.Fixf("did you mean %q?", bone.Name)

@@ -1,0 +1,206 @@
+package naming
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/chains"
+	"github.com/rigbuild/rigbuild/passes/chains/words"
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/naming/preset"
+)
+
+// Match returns, for each bone of a clip file's skeleton, the rig's bone that it stands for, or
+// model.None. No bone of the rig is given twice. Bones pair by their names, whatever their namespace,
+// case and punctuation, and by their identities: Mixamo's LeftForeArm is Unreal's lowerarm_l.
+//
+// Nothing pairs unless the skeletons are related: they share most names, or they are both humanoids, or
+// they have the same limbs in the same proportions. Pairing does not retarget: bones' axes may differ.
+func Match(rig, clip model.Skeleton) []int {
+	byName := newPairing(rig, clip)
+	byName.byNames()
+	agreeing := byName.agreeing()
+	if agreeing == countJoints(clip) {
+		return byName.rigBone
+	}
+	a, b := describe(rig), describe(clip)
+	sameNames, sameBuild := 2*agreeing > min(countJoints(rig), countJoints(clip)), a.resembles(b)
+	p := newPairing(rig, clip)
+	if sameNames {
+		p = byName
+	}
+	if sameBuild {
+		p.by(func(i int) string { return a.keys[i] }, func(i int) string { return b.keys[i] })
+		p.byNames()
+	}
+	return p.rigBone
+}
+
+type pairing struct {
+	rig, clip model.Skeleton
+	rigBone   []int
+	taken     []bool
+}
+
+func newPairing(rig, clip model.Skeleton) *pairing {
+	return &pairing{rig, clip, slices.Repeat([]int{model.None}, len(clip)), make([]bool, len(rig))}
+}
+
+// by pairs the free bones whose key is not empty, and is that of just one free bone on either side.
+func (p *pairing) by(rigKey, clipKey func(bone int) string) {
+	unique := func(count int, key func(int) string, free func(int) bool) map[string]int {
+		bones := map[string]int{}
+		for i := range count {
+			if !free(i) {
+				continue
+			}
+			k := key(i)
+			if _, repeated := bones[k]; repeated || k == "" {
+				i = model.None
+			}
+			bones[k] = i
+		}
+		return bones
+	}
+	inRig := unique(len(p.rig), rigKey, func(i int) bool { return !p.taken[i] })
+	for key, c := range unique(len(p.clip), clipKey, func(i int) bool { return p.rigBone[i] == model.None }) {
+		if r, ok := inRig[key]; ok && r != model.None && c != model.None {
+			p.rigBone[c], p.taken[r] = r, true
+		}
+	}
+}
+
+func (p *pairing) byNames() {
+	for _, key := range []func(string) string{
+		func(name string) string { return name },
+		model.WithoutNamespace,
+		func(name string) string { return strings.Join(words.Split(name), " ") },
+	} {
+		p.by(func(i int) string { return key(p.rig[i].Name) }, func(i int) string { return key(p.clip[i].Name) })
+	}
+}
+
+// agreeing counts the clip's joints that are paired, and whose parents do not contradict that.
+func (p *pairing) agreeing() int {
+	count, rigid := 0, !hasJoints(p.clip)
+	for c, r := range p.rigBone {
+		if r == model.None || !p.clip[c].Joint && !rigid {
+			continue
+		}
+		above, rigAbove := p.clip[c].Parent, p.rig[r].Parent
+		if above == model.None || rigAbove == model.None || p.rigBone[above] == rigAbove || p.rigBone[above] == model.None && !p.taken[rigAbove] {
+			count++
+		}
+	}
+	return count
+}
+
+func hasJoints(skeleton model.Skeleton) bool {
+	return slices.ContainsFunc(skeleton, func(b model.Bone) bool { return b.Joint })
+}
+
+// countJoints counts the joints, or all the nodes of a rig of rigid parts.
+func countJoints(skeleton model.Skeleton) int {
+	count, rigid := 0, !hasJoints(skeleton)
+	for _, bone := range skeleton {
+		if bone.Joint || rigid {
+			count++
+		}
+	}
+	return count
+}
+
+// build is what two skeletons are compared by.
+type build struct {
+	skeleton model.Skeleton
+	chains   chains.Result
+	// keys holds each bone's identity in one spelling, or "".
+	keys []string
+}
+
+func describe(skeleton model.Skeleton) *build {
+	b := &build{skeleton: skeleton, keys: make([]string, len(skeleton))}
+	b.chains, _ = chains.Find(skeleton, nil, &diag.Log{}) // only pins can fail
+	// A clash leaves the names whole, and bones that share a key are not paired by it.
+	named, _ := Apply(skeleton, nil, Options{Presets: Presets{Rig: preset.UE5}, Chains: b.chains}, &diag.Log{})
+	for i, name := range named.Bones {
+		if name.From != Unknown {
+			b.keys[i] = name.Final
+		}
+	}
+	return b
+}
+
+func (b *build) limbs() []*chains.Chain {
+	var limbs []*chains.Chain
+	for i := range b.chains.Chains {
+		if c := &b.chains.Chains[i]; c.Kind == chains.Leg || c.Kind == chains.Arm {
+			limbs = append(limbs, c)
+		}
+	}
+	return limbs
+}
+
+// humanoid reports whether the skeleton has two legs and two arms, and stands upright or has hands and no tail.
+func (b *build) humanoid() bool {
+	leg, arm := b.chains.Chain("LeftLeg"), b.chains.Chain("LeftArm")
+	if leg == nil || arm == nil || len(b.limbs()) != 4 {
+		return false
+	}
+	trunk := b.skeleton[arm.Start()].Position.Sub(b.skeleton[leg.Start()].Position).Unit()
+	hand := words.Read(words.Split(b.skeleton[arm.End()].Name)).Has(words.Hand | words.Wrist)
+	return trunk.Y > 0.85 || hand && b.chains.Chain("Tail") == nil
+}
+
+func (b *build) resembles(other *build) bool {
+	if b.humanoid() && other.humanoid() {
+		return true
+	}
+	mine, theirs := b.limbs(), other.limbs()
+	if !slices.EqualFunc(mine, theirs, func(p, q *chains.Chain) bool { return p.Label == q.Label }) {
+		return false
+	}
+	if len(mine) == 0 {
+		return slices.Equal(b.keys, other.keys) && alike(b.boneLengths(), other.boneLengths())
+	}
+	// An end marker that one has and the other lacks is no difference.
+	var a, c []float64
+	for n, p := range mine {
+		q := theirs[n]
+		a, c = append(a, b.lengthUp(p.Start())), append(c, other.lengthUp(q.Start()))
+		for k := 1; k < min(len(p.Bones), len(q.Bones)); k++ {
+			a, c = append(a, b.lengthUp(p.Bones[k])), append(c, other.lengthUp(q.Bones[k]))
+		}
+	}
+	return alike(a, c)
+}
+
+// lengthUp is the distance from a bone to its parent, which no pose changes.
+func (b *build) lengthUp(bone int) float64 {
+	if parent := b.skeleton[bone].Parent; parent != model.None {
+		return b.skeleton[bone].Position.Sub(b.skeleton[parent].Position).Len()
+	}
+	return 0
+}
+
+func (b *build) boneLengths() []float64 {
+	lengths := make([]float64, len(b.skeleton))
+	for i := range lengths {
+		lengths[i] = b.lengthUp(i)
+	}
+	return lengths
+}
+
+// alike reports whether two lists of lengths are in the same proportions, to within a twentieth in all.
+func alike(a, b []float64) bool {
+	var sumA, sumB, difference float64
+	for i := range a {
+		sumA, sumB = sumA+a[i], sumB+b[i]
+	}
+	for i := range a {
+		difference += math.Abs(a[i]/sumA - b[i]/sumB)
+	}
+	return len(a) > 3 && difference < 0.05
+}
