@@ -38,6 +38,7 @@ func (t *tree) chooseLimbs(all []*limb, heads []int) []*limb {
 	}
 	// A hand or foot that hangs from the trunk is an IK target, unless the creature has nothing else.
 	limbs = prefer(limbs, func(l *limb) bool { return !t.detached(l) })
+	limbs = t.withoutFootTargets(limbs)
 	limbs = prefer(limbs, func(l *limb) bool { return len(l.bones) > 1 || l.sense.Has(words.Arm|words.Leg|words.Wing) })
 	limbs = t.withoutDoubles(limbs)
 	if len(limbs) == 0 {
@@ -60,6 +61,20 @@ func (t *tree) below(tops []int) []bool {
 		marked[i] = marked[i] || marked[t.joints[i].parent]
 	}
 	return marked
+}
+
+// withoutFootTargets drops the nameless parts that lie on the ground and hang from a root there, while
+// the body is up on other limbs.
+func (t *tree) withoutFootTargets(limbs []*limb) []*limb {
+	box := geom.EmptyBox()
+	for _, i := range t.body {
+		box.Add(t.joints[i].at)
+	}
+	low := func(i int) bool { return t.joints[i].at.Y < geom.Lerp(box.Min.Y, box.Max.Y, 0.125) }
+	if !low(t.top) || !slices.ContainsFunc(limbs, func(l *limb) bool { return len(l.bones) > 1 && !low(l.attach) && t.hangs(l) }) {
+		return limbs
+	}
+	return keep(limbs, func(l *limb) bool { return l.named() || l.attach != t.top || !low(l.line[0]) })
 }
 
 func (t *tree) detached(l *limb) bool {
@@ -137,7 +152,7 @@ func (t *tree) withoutTrimmings(limbs []*limb) []*limb {
 	}
 	slices.Sort(reaches)
 	usual := reaches[len(reaches)/2]
-	clothed := hands && t.upright(limbs)
+	clothed := hands && upright(t.bodyAxis(limbs))
 	return keep(limbs, func(l *limb) bool {
 		switch {
 		case l.named():
@@ -171,15 +186,15 @@ func (t *tree) bodyAxis(limbs []*limb) geom.Vec3 {
 	return step.Unit()
 }
 
-func (t *tree) upright(limbs []*limb) bool { return t.bodyAxis(limbs).Y > 0.85 }
+func upright(axis geom.Vec3) bool { return axis.Y > 0.85 }
 
 // orderLimbs sorts limbs from the back and gives each its part.
 func (t *tree) orderLimbs(limbs []*limb) {
-	axis := t.bodyAxis(limbs)
+	t.axis = t.bodyAxis(limbs)
 	var sides [3][]*limb
 	for _, l := range limbs {
 		// The tip counts a little, to order limbs that start from one point.
-		l.place = t.joints[l.bones[0]].at.Lerp(t.joints[last(l.line)].at, 0.02).Dot(axis)
+		l.place = t.joints[l.bones[0]].at.Lerp(t.joints[last(l.line)].at, 0.02).Dot(t.axis)
 	}
 	slices.SortStableFunc(limbs, func(a, b *limb) int { return cmp.Compare(a.place, b.place) })
 	t.orderBySegment(limbs)

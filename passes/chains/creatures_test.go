@@ -120,8 +120,11 @@ func TestRealFiles(t *testing.T) {
 	const spider = `pelvis=Body, Root=Root, Head=Head, Tail=Abdomen, LeftLeg=BackLeg.L..BackLeg3.L, LeftLegA=MidBackLeg.L..MidBackLeg3.L,
 		RightLegB=MidFrontLeg.R..MidFrontLeg3.R, LeftArm=FrontLeg.L..FrontLeg3.L, RightArm=FrontLeg.R..FrontLeg3.R, LeftLegC=`
 	for file, want := range map[string]string{
-		"fbx/quaternius/Spider.fbx":  spider,
-		"gltf/quaternius/Spider.glb": spider,
+		"fbx/quaternius/Spider.fbx":          spider,
+		"gltf/quaternius/Spider.glb":         spider,
+		"fbx/quaternius/KnightCharacter.fbx": "pelvis=Body, Spine=Abdomen..Torso, LeftLeg=UpperLeg.L..LowerLeg.L, LeftArm=UpperArm.L..Palm.L, LeftLegA=",
+		"fbx/quaternius/Dragon.fbx":          "LeftLeg=UpperLeg.L..Feet.L, LeftArm=Wing1.L..Wing4.L, Head=Head, Tail=Tail1..Tail4",
+		"gltf/kaykit/Knight.glb":             "pelvis=hips, LeftLeg=upperleg.l..toes.l, LeftArm=upperarm.l..hand.l, LeftLegA=, Head=head",
 	} {
 		t.Run(file, func(t *testing.T) {
 			skeleton := chainstest.Gathered(t, file)

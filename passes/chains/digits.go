@@ -63,9 +63,15 @@ func (t *tree) namedDigit(run []int) Digit {
 func (t *tree) digitChains(limb *Chain) []Chain {
 	hand := limb.End()
 	digits := t.digitsAt(hand)
+	if len(limb.Bones) > 1 { // some rigs hang the thumb beside the palm
+		kids := t.joints[t.joints[hand].parent].kids
+		if n := t.first(kids, words.Thumb); n >= 0 && kids[n] != hand && !t.joints[kids[n]].marker {
+			digits = append(digits, digit{bones: t.withoutMarker(t.line(kids[n])), which: Thumb})
+		}
+	}
 	// On a leg, digits are fingers if they are named so, or if the limb does not end in a foot.
 	toes := limb.Kind == Leg && !t.handLike(limb)
-	if len(digits) == 1 && digits[0].which == NoDigit && !t.is(digits[0].bones[0], words.Finger) {
+	if len(digits) == 1 && digits[0].which == NoDigit && t.first(digits[0].bones, words.Finger) < 0 {
 		return nil
 	}
 	t.nameDigits(digits, limb)
@@ -119,10 +125,14 @@ func (t *tree) nameDigits(digits []digit, limb *Chain) {
 		return
 	}
 	thumb := t.sortDigits(digits, limb)
+	var claims [Pinky + 1]int
+	for _, d := range digits {
+		claims[d.which]++
+	}
 	var taken [Pinky + 2]bool
 	for n := range digits {
 		d := &digits[n]
-		if taken[d.which] {
+		if claims[d.which] > 1 { // a word that several share, as in "SmallToe1", tells nothing
 			d.which = NoDigit
 		}
 		taken[d.which] = true

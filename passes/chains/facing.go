@@ -72,7 +72,7 @@ func (t *tree) forwardByShape(limbs []*limb) float64 {
 		votes += t.vote(t.step(shallow.attach, deep.attach))
 	}
 	front, back := t.farthestTip(t.forward), t.farthestTip(t.forward.Scale(-1))
-	if slope := t.step(back, front); math.Abs(slope.Y) > slope.Len()/20 && t.vote(slope) != 0 {
+	if slope := t.step(back, front); math.Abs(slope.Y) > slope.Len()/20 {
 		votes += math.Copysign(1, slope.Y)
 	}
 	return votes

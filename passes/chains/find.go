@@ -154,10 +154,10 @@ func (b *builder) labelRest() {
 		if j.height < 2 && (j.marker || !b.is(i, words.Wing)) {
 			continue
 		}
-		run := b.withoutMarker(b.line(i))
-		if b.used[run[min(1, len(run)-1)]] {
+		if j.next != none && b.used[j.next] {
 			continue
 		}
+		run := b.withoutMarker(b.line(i))
 		custom[i] = true
 		if b.holds(j.parent, b.result.Pelvis) && j.parent != b.result.Pelvis || slices.ContainsFunc(run, func(k int) bool { return b.used[k] }) {
 			continue // it does not move with the body, or it only leads to other chains

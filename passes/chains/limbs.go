@@ -93,10 +93,16 @@ func (t *tree) hand(line []int) int {
 	travelled := 0.0
 	for n := 1; n < len(line); n++ {
 		travelled += t.distance(line[n-1], line[n])
+		if t.is(line[n], words.Palm) && t.is(line[n-1], words.Lower) {
+			return n
+		}
+		if t.is(line[n], words.Lower) && t.is(line[n], words.Arm) {
+			continue
+		}
 		if t.is(line[n], words.Finger|words.Thumb) && !t.is(line[0], words.Finger) && t.joints[line[0]].below.Has(words.Thumb) {
 			return n - 1
 		}
-		if t.fansOut(line[n], travelled) {
+		if t.first(t.joints[line[n]].kids, words.Thumb) >= 0 && !t.joints[line[n]].below.Has(words.Toe) || t.fansOut(line[n], travelled) {
 			return n
 		}
 	}
@@ -144,13 +150,13 @@ func (t *tree) countStruts(l *limb, bones []int) int {
 		n++
 	}
 	upper := slices.IndexFunc(bones[n:], func(i int) bool { return t.is(i, words.Upper) })
-	if n > 0 && upper != 1 || upper == 0 {
+	if n > 0 || upper == 0 {
 		return n
 	}
 	for n < most && t.strutShaped(l, bones[n:], n == 0) {
 		n++
 	}
-	if upper == 1 && n == 0 && most > 0 && t.distance(bones[0], bones[1]) < t.length(bones[1:])/2 && !t.is(bones[0], words.Leg) {
+	if upper == 1 && n == 0 && most > 0 && t.distance(bones[0], bones[1]) < t.length(bones[1:])/2 {
 		return 1
 	}
 	return n
@@ -165,8 +171,8 @@ func (t *tree) namedStrut(bones []int) bool {
 	if !t.is(bones[0], words.Shoulder|words.Pelvis) || t.is(bones[1], words.Lower|words.Twist) {
 		return false
 	}
-	return t.is(bones[1], words.Upper|words.Arm|words.Leg|words.Wing|words.Shoulder) &&
-		!slices.Equal(t.stem(bones[0]), t.stem(bones[1])) && !(t.is(bones[1], words.Middle) && len(bones) == 3)
+	segment := t.joints[bones[0]].sense == t.joints[bones[1]].sense
+	return t.is(bones[1], words.Upper|words.Arm|words.Leg|words.Wing) && !segment && (!t.is(bones[1], words.Middle) || len(bones) > 3)
 }
 
 // stem is a name without its numbers.

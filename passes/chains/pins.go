@@ -140,8 +140,8 @@ func (t *tree) doubt(c *Chain, byLabel map[string]*Chain) string {
 		}
 		return ""
 	}
-	if side := t.joints[c.End()].side; c.Side != Centre && side != c.Side {
-		return "lies on the creature's " + [...]string{"midline", "left", "right"}[side]
+	if side := t.joints[c.End()].side; c.Side != Centre && side != Centre && side != c.Side {
+		return "lies on the creature's " + strings.ToLower(side.String())
 	}
 	if c.Digit != NoDigit {
 		limb := Part{Kind: Arm, Side: c.Side, Letter: c.Letter}

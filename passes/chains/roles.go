@@ -34,6 +34,13 @@ func (t *tree) roles(kind Kind, bones []int) Limb {
 		}
 		roles.Twists = t.appendTwists(roles.Twists, i, segment)
 	}
+	for n, twist := range roles.Twists {
+		// 3ds Max's Biped hangs the forearm's twist bones from the upper arm.
+		if twist.Of == roles.Upper && roles.Middle != none && t.distance(twist.Bone, roles.Upper) > 0.95*t.distance(roles.Middle, roles.Upper) && t.is(twist.Bone, words.Front|words.Lower) {
+			roles.Twists[n].Of = roles.Middle
+		}
+	}
+	slices.SortStableFunc(roles.Twists, func(a, b Twist) int { return cmp.Compare(a.Of, b.Of) })
 	return roles
 }
 

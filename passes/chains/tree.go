@@ -47,6 +47,8 @@ type tree struct {
 	body []int
 	// left and forward are level unit vectors.
 	left, forward geom.Vec3
+	// axis points from the hindmost limbs to the foremost.
+	axis geom.Vec3
 }
 
 var up = geom.Vec3{Y: 1}

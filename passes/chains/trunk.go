@@ -27,7 +27,7 @@ func (t *tree) namedHeads() []int {
 // headsByShape finds the heads of a skeleton that names none: the front end of the midline, and any
 // parts beside it that are built as it is.
 func (t *tree) headsByShape(limbs []*limb) []int {
-	tip := t.farthestTip(t.bodyAxis(limbs).Add(t.forward.Add(up).Scale(0.25)))
+	tip := t.farthestTip(t.axis.Add(t.forward.Add(up).Scale(0.25)))
 	from := t.top
 	if len(limbs) > 0 {
 		from = t.meet(last(limbs).attach, tip)
@@ -39,10 +39,10 @@ func (t *tree) headsByShape(limbs []*limb) []int {
 	if len(run) > 2 && len(limbs) > 0 && len(t.withoutToeTip(limbs[0])) < len(limbs[0].bones) {
 		run = run[:len(run)-1] // a rig that marks the tips of its toes marks the top of its head
 	}
-	if len(limbs) > 0 && len(run) > 1 && t.step(limbs[0].bones[0], tip).Dot(t.bodyAxis(limbs)) < 0 {
+	if len(limbs) > 0 && len(run) > 1 && t.step(limbs[0].bones[0], tip).Dot(t.axis) < 0 {
 		return nil
 	}
-	if head := t.headOn(run, len(limbs) > 0); !t.is(head, words.Neck|words.Pelvis|words.Abdomen) {
+	if head := t.headOn(run, len(limbs) > 0); !t.is(head, words.Pelvis|words.Abdomen) && (!t.is(head, words.Neck) || t.is(t.joints[head].parent, words.Neck)) {
 		return []int{head}
 	}
 	return nil
@@ -221,16 +221,16 @@ func (t *tree) neckStart(run []int, carries []bool, limbs []*limb) int {
 			start = n + 1
 		}
 	}
-	if start > 0 && start < len(run) && len(limbs) <= 2 && limbs[0].part.Kind == Leg || len(limbs) == 0 {
+	if len(limbs) == 0 || start > 0 && len(limbs) <= 2 && limbs[0].part.Kind == Leg {
 		return len(run)
 	}
 	fromChest := start > 0 || len(run) > 0 && t.joints[run[0]].parent == last(limbs).attach && last(limbs).attach != limbs[0].attach
-	if fromChest && (len(limbs) <= 4 || t.upright(limbs)) {
+	if fromChest && (len(limbs) <= 4 || upright(t.axis)) {
 		return start
 	}
 	// Where the limbs do not hang from the chest, the spine goes on for as long as it is behind them.
-	axis, shoulder := t.bodyAxis(limbs), last(limbs).bones[0]
-	for start < len(run) && (t.step(shoulder, run[start]).Dot(axis) < 0 || len(limbs) <= 2 && start+1 < len(run)) {
+	shoulder := last(limbs).bones[0]
+	for start < len(run) && (t.step(shoulder, run[start]).Dot(t.axis) < 0 || len(limbs) <= 2 && start+1 < len(run)) {
 		start++
 	}
 	return start
@@ -318,12 +318,11 @@ func (b *builder) trailing(starts []int, limbs []*limb) []int {
 	if len(limbs) > 0 {
 		hips = limbs[0].bones[0]
 	}
-	upright := b.upright(limbs)
 	var best []int
 	behind := b.joints[b.top].reach / 50
 	for _, start := range starts {
 		// What hangs from the back of a creature that stands upright is a cape, or something carried.
-		if upright && (b.joints[start].height < 2 || b.distance(start, hips) > b.distance(start, last(limbs).bones[0])) {
+		if upright(b.axis) && (b.joints[start].height < 2 || b.distance(start, hips) > b.distance(start, last(limbs).bones[0])) {
 			continue
 		}
 		if back := b.step(last(b.centralLine(start)), hips).Dot(b.forward); back > behind {

@@ -1,9 +1,11 @@
 package naming
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rigbuild/rigbuild/passes/chains"
+	"github.com/rigbuild/rigbuild/passes/chains/words"
 	"github.com/rigbuild/rigbuild/passes/model"
 	"github.com/rigbuild/rigbuild/passes/naming/preset"
 )
@@ -50,7 +52,16 @@ func chainIdentities(skeleton model.Skeleton, result *chains.Result) []chainPart
 	// The pelvis comes last, because in a snake it may be the head.
 	pelvis := chainPart{component: preset.Identity{Type: preset.Spine, Component: "spine", Side: "M"}, guess: result.PelvisGuess}
 	pelvis.add(result.Pelvis, "cog")
+	pelvis.add(secondHip(skeleton, result.Pelvis), "hips")
 	return append(parts, pelvis)
+}
+
+// secondHip finds a child of the pelvis that is named as a pelvis too, as where one joint carries the
+// body and another only the legs. Left with its name, it could clash with the pelvis's new one.
+func secondHip(skeleton model.Skeleton, pelvis int) int {
+	return slices.IndexFunc(skeleton, func(b model.Bone) bool {
+		return b.Parent == pelvis && b.Joint && words.Read(words.Split(b.Name))&^(words.Filler|words.Upper) == words.Pelvis
+	})
 }
 
 func chainIdentity(skeleton model.Skeleton, c *chains.Chain, pelvis int) chainPart {

@@ -22,20 +22,32 @@ func Match(rig, clip model.Skeleton) []int {
 	byName := newPairing(rig, clip)
 	byName.byNames()
 	agreeing := byName.agreeing()
-	if agreeing == countJoints(clip) {
+	if agreeing == len(joints(clip)) {
 		return byName.rigBone
 	}
 	a, b := describe(rig), describe(clip)
-	sameNames, sameBuild := 2*agreeing > min(countJoints(rig), countJoints(clip)), a.resembles(b)
-	p := newPairing(rig, clip)
-	if sameNames {
-		p = byName
+	best := newPairing(rig, clip)
+	if 2*agreeing > min(len(joints(rig)), len(joints(clip))) {
+		best = byName
 	}
-	if sameBuild {
-		p.by(func(i int) string { return a.keys[i] }, func(i int) string { return b.keys[i] })
-		p.byNames()
+	// Names win ties, but two conventions may give one name to different bones.
+	consider := func(p *pairing) {
+		if p.byNames(); p.agreeing() > best.agreeing() {
+			best = p
+		}
 	}
-	return p.rigBone
+	if p := newPairing(rig, clip); p.byOrder(a, b) {
+		consider(p)
+	}
+	if a.resembles(b) {
+		byIdentity := newPairing(rig, clip)
+		for _, p := range []*pairing{best, byIdentity} {
+			p.by(func(i int) string { return a.keys[i] }, func(i int) string { return b.keys[i] })
+		}
+		best.byNames()
+		consider(byIdentity)
+	}
+	return best.rigBone
 }
 
 type pairing struct {
@@ -82,11 +94,35 @@ func (p *pairing) byNames() {
 	}
 }
 
+// byOrder pairs the joints one for one if the clip's skeleton is the rig's under other names.
+func (p *pairing) byOrder(rig, clip *build) bool {
+	mine, theirs := joints(p.rig), joints(p.clip)
+	if len(mine) != len(theirs) {
+		return false
+	}
+	var a, b []float64
+	for n, c := range theirs {
+		r := mine[n]
+		p.rigBone[c], p.taken[r] = r, true
+		if above := p.clip[c].Parent; above != model.None && p.rigBone[above] != model.None {
+			if p.rigBone[above] != p.rig[r].Parent {
+				return false
+			}
+			a, b = append(a, rig.lengthUp(r)), append(b, clip.lengthUp(c))
+		}
+	}
+	// Lengths cannot tell left from right, nor one of a spider's legs from the next.
+	return alike(a, b) && slices.EqualFunc(rig.limbs(), clip.limbs(), func(r, c *chains.Chain) bool {
+		return r.Label == c.Label && slices.ContainsFunc(c.Bones, func(bone int) bool { return p.rigBone[bone] == r.Start() || p.rigBone[bone] == r.End() })
+	})
+}
+
 // agreeing counts the clip's joints that are paired, and whose parents do not contradict that.
 func (p *pairing) agreeing() int {
-	count, rigid := 0, !hasJoints(p.clip)
-	for c, r := range p.rigBone {
-		if r == model.None || !p.clip[c].Joint && !rigid {
+	count := 0
+	for _, c := range joints(p.clip) {
+		r := p.rigBone[c]
+		if r == model.None {
 			continue
 		}
 		above, rigAbove := p.clip[c].Parent, p.rig[r].Parent
@@ -101,15 +137,16 @@ func hasJoints(skeleton model.Skeleton) bool {
 	return slices.ContainsFunc(skeleton, func(b model.Bone) bool { return b.Joint })
 }
 
-// countJoints counts the joints, or all the nodes of a rig of rigid parts.
-func countJoints(skeleton model.Skeleton) int {
-	count, rigid := 0, !hasJoints(skeleton)
-	for _, bone := range skeleton {
+// joints lists the joints, or all the nodes of a rig of rigid parts.
+func joints(skeleton model.Skeleton) []int {
+	var list []int
+	rigid := !hasJoints(skeleton)
+	for i, bone := range skeleton {
 		if bone.Joint || rigid {
-			count++
+			list = append(list, i)
 		}
 	}
-	return count
+	return list
 }
 
 // build is what two skeletons are compared by.
@@ -162,9 +199,6 @@ func (b *build) resembles(other *build) bool {
 	if !slices.EqualFunc(mine, theirs, func(p, q *chains.Chain) bool { return p.Label == q.Label }) {
 		return false
 	}
-	if len(mine) == 0 {
-		return slices.Equal(b.keys, other.keys) && alike(b.boneLengths(), other.boneLengths())
-	}
 	// An end marker that one has and the other lacks is no difference.
 	var a, c []float64
 	for n, p := range mine {
@@ -183,14 +217,6 @@ func (b *build) lengthUp(bone int) float64 {
 		return b.skeleton[bone].Position.Sub(b.skeleton[parent].Position).Len()
 	}
 	return 0
-}
-
-func (b *build) boneLengths() []float64 {
-	lengths := make([]float64, len(b.skeleton))
-	for i := range lengths {
-		lengths[i] = b.lengthUp(i)
-	}
-	return lengths
 }
 
 // alike reports whether two lists of lengths are in the same proportions, to within a twentieth in all.

@@ -106,6 +106,27 @@ func CharacterCreator() model.Skeleton {
 		Fingers("CC_Base_#_Hand", 68, 145, -4, fingerNames("CC_Base_#_%s%d", [5]string{"Thumb", "Index", "Mid", "Ring", "Pinky"}, 1, 3, 0)))
 }
 
+// Daz is a human with Genesis's names: a pelvis below the hip, and twist bones inside the limbs.
+func Daz() model.Skeleton {
+	return Draw("l", "r", `
+		hip 0,105,2 > abdomenLower 0,107,0 > abdomenUpper 0,115,1 > chestLower 0,123,1 > chestUpper 0,136,-3 > neckLower 0,155,-4 > neckUpper 0,159,-2 > head 0,164,-2
+		chestUpper > #Collar 4,149,-3 > #ShldrBend 16,147,-4 > #ShldrTwist 28,147,-4 > #ForearmBend 43,147,-5 > #ForearmTwist 55,147,-3 > #Hand 69,147,0
+		chestLower > #Pectoral 4,134,5
+		hip > pelvis 0,107,1
+		pelvis > #ThighBend 8,96,0 > #ThighTwist 9,76,0 > #Shin 10,52,0 > #Foot 11,6,-3 > #Toe 12,2,9 > #BigToe 10,2,12
+		#Foot > #Metatarsals 11,5,-1
+		#Toe > #SmallToe1 12,2,12
+		#Toe > #SmallToe2 13,2,11.5
+		#Toe > #SmallToe3 14,2,11
+		#Toe > #SmallToe4 15,2,10`+
+		Fingers("#Hand", 69, 147, 0, func(digit, joint int) string {
+			if joint == 0 && digit > 0 {
+				return fmt.Sprintf("#Carpal%d", digit)
+			}
+			return fingerNames("#%s%d", [5]string{"Thumb", "Index", "Mid", "Ring", "Pinky"}, 1, 3, 0)(digit, joint)
+		}))
+}
+
 // ByJoints is a human whose bones are named after joints, not limbs: hip, knee, shoulder, elbow.
 func ByJoints() model.Skeleton {
 	return Draw("L", "R", `

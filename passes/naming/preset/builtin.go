@@ -106,7 +106,7 @@ func hivePreset() Preset {
 		config(Arm, "", entries("upr=shldr mid=elbow end=wrist")),
 		config(Leg, "", entries("upr mid=knee end=foot ball")),
 		config(QuadLeg, "", entries("upr mid=knee ankle end=foot ball")),
-		config(Spine, "", entries("cog", series("bind", "%02d", 1))),
+		config(Spine, "", entries("cog hips", series("bind", "%02d", 1))),
 		config(Head, "", entries("neck head")),
 		config(Finger, "", series("bind", "%02d", 0)),
 		config(Chain, "", series("fk", "%02d", 0)),
@@ -148,7 +148,7 @@ func unreal() convention {
 		left: "l", right: "r", components: digitNames("thumb", "index", "middle", "ring", "pinky"),
 		arm:     entries("upr=upperarm mid=lowerarm end=hand"),
 		leg:     entries("upr=thigh mid=calf ankle end=foot ball"),
-		spine:   entries("cog=pelvis", series("bind", "spine_%02d", 1)),
+		spine:   entries("cog=pelvis hips", series("bind", "spine_%02d", 1)),
 		head:    entries("neck=neck_01 head", series("twist", "neck_%02d", 2), series("neck", "neck_%02d", 1)),
 		fingers: entries("bind00=metacarpal"), thumb: series("bind", "%02d", 1), links: series("fk", "%02d", 1),
 		root: "root", twist: "_twist_%02d",
@@ -161,7 +161,7 @@ func mixamo() convention {
 		left: "Left", right: "Right", components: entries(capitalised, digitNames("Thumb", "Index", "Middle", "Ring", "Pinky")),
 		arm:     entries("upr=Arm mid=ForeArm end=Hand"),
 		leg:     entries("upr=UpLeg mid=Leg ankle=Ankle end=Foot ball=ToeBase"),
-		spine:   entries("cog=Hips bind00=Spine", series("bind", "Spine%d", 0)),
+		spine:   entries("cog=Hips hips=Pelvis bind00=Spine", series("bind", "Spine%d", 0)),
 		head:    entries("neck=Neck head=Head", series("twist", "Neck%d", 1), series("neck", "Neck%d", 0)),
 		fingers: series("bind", "%d", 0), thumb: series("bind", "%d", 1), links: series("fk", "%d", 1),
 		root: "Root", twist: "Roll%d",
@@ -174,7 +174,7 @@ func godot() convention {
 	c.components = entries(capitalised, digitNames("Thumb", "Index", "Middle", "Ring", "Little"))
 	c.arm = entries("upr=UpperArm mid=LowerArm end=Hand")
 	c.leg = entries("upr=UpperLeg mid=LowerLeg ankle=Ankle end=Foot ball=Toes")
-	c.spine = entries("cog=Hips bind00=Spine bind01=Chest bind02=UpperChest", series("bind", "UpperChest%d", -2))
+	c.spine = entries("cog=Hips hips=Pelvis bind00=Spine bind01=Chest bind02=UpperChest", series("bind", "UpperChest%d", -2))
 	c.fingers = entries("bind00=Metacarpal bind01=Proximal bind02=Intermediate bind03=Distal bind04=Tip")
 	c.thumb = entries("bind00=Metacarpal bind01=Proximal bind02=Distal bind03=Tip bind04=04")
 	return c
@@ -221,7 +221,7 @@ func (c *convention) presets() []Preset {
 			Components: []Assignment{
 				{Component: "*[Tt]humb*", Preset: c.name + thumb},
 				{Component: "clavicle", Preset: c.name + clavicle},
-{Component: "Clavicle", Preset: c.name + clavicle},
+				{Component: "Clavicle", Preset: c.name + clavicle},
 				{Component: "*[A-Z]", Preset: more.Name},
 			},
 		},
