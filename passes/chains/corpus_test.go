@@ -2,6 +2,7 @@ package chains_test
 
 import (
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,33 @@ func turned(degrees float64) func(model.Skeleton) model.Skeleton {
 	}
 }
 
+// posed turns every joint by up to 8 degrees about each axis, which spoils the symmetry.
+func posed(skeleton model.Skeleton) model.Skeleton {
+	r := rand.New(rand.NewPCG(1, 2))
+	angle := func() float64 { return float64(r.IntN(17) - 8) }
+	moved, turns := slices.Clone(skeleton), make([]geom.Quat, len(skeleton))
+	for i, bone := range skeleton {
+		turns[i] = geom.NoRotation()
+		if p := bone.Parent; p != model.None {
+			moved[i].Position = moved[p].Position.Add(turns[p].Rotate(bone.Position.Sub(skeleton[p].Position)))
+			turns[i] = turns[p].Mul(geom.Euler(geom.Vec3{X: angle(), Y: angle(), Z: angle()}, geom.XYZ))
+		}
+	}
+	return moved
+}
+
+// withMarkers continues every leaf with one more joint, as Blender's FBX exporter does.
+func withMarkers(skeleton model.Skeleton) model.Skeleton {
+	marked := slices.Clone(skeleton)
+	for i, bone := range skeleton {
+		if bone.Parent != model.None && !slices.ContainsFunc(skeleton, func(b model.Bone) bool { return b.Parent == i }) {
+			step := bone.Position.Sub(skeleton[bone.Parent].Position).Scale(0.5)
+			marked = append(marked, model.Bone{Name: bone.Name + "_end", Parent: i, Position: bone.Position.Add(step), Joint: true})
+		}
+	}
+	return marked
+}
+
 // A chain is right if the joints that it shares with the expected one are half of the longer of the two.
 func TestCorpus(t *testing.T) {
 	creatures := chainstest.Corpus(t, "*")
@@ -49,6 +77,10 @@ func TestCorpus(t *testing.T) {
 		{"facing sideways", turned(90), false, 95},
 		{"facing askew", turned(-50), false, 95},
 		{"nameless limbs facing sideways", func(s model.Skeleton) model.Skeleton { return chainstest.Nameless(turned(-90)(s)) }, true, 85},
+		{"with end markers", withMarkers, false, 95},
+		{"posed", posed, false, 95},
+		{"nameless limbs posed", func(s model.Skeleton) model.Skeleton { return chainstest.Nameless(posed(s)) }, true, 85},
+		{"nameless limbs with end markers", func(s model.Skeleton) model.Skeleton { return chainstest.Nameless(withMarkers(s)) }, true, 85},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			right, exact, total := 0, 0, 0
@@ -56,7 +88,8 @@ func TestCorpus(t *testing.T) {
 				if strings.Contains(tt.name, "facing") && strings.HasSuffix(c.Name, "_robot") {
 					continue // these are the same in front and behind, so only the convention of +Z orients them
 				}
-				result := find(t, tt.change(c.Skeleton))
+				skeleton := tt.change(c.Skeleton)
+				result := find(t, skeleton)
 				for _, label := range slices.Sorted(maps.Keys(c.Chains)) {
 					if kind := chains.ParseLabel(label).Kind; tt.limbsOnly && kind != chains.Leg && kind != chains.Arm {
 						continue
@@ -74,7 +107,7 @@ func TestCorpus(t *testing.T) {
 					if 2*shared >= length {
 						right++
 					} else {
-						t.Logf("%s: %s is %s to %s, want %v", c.Name, label, c.Skeleton[got.Start()].Name, c.Skeleton[got.End()].Name, c.Chains[label])
+						t.Logf("%s: %s is %s to %s, want %v", c.Name, label, skeleton[got.Start()].Name, skeleton[got.End()].Name, c.Chains[label])
 					}
 				}
 			}

@@ -77,6 +77,14 @@ func TestCreatures(t *testing.T) {
 			chest > neck1 0,114,54 > neck2 0,132,70 > head 0,148,85 > jaw 0,142,93
 			head > eye 0,153,95`),
 			fourLegs + "LeftArm=fore1_L..fore4_L, LeftLegA=, Head=head, HeadA=head_L, HeadB=head_R, Neck=neck1..neck2, NeckA=neck1_L..neck2_L, NeckB=neck1_R..neck2_R"},
+		{"two heads", chainstest.Draw("L", "R", quadruped+`
+			chest > neck1_# 10,112,52 > neck2_# 22,128,66 > head_# 32,142,80`),
+			fourLegs + "LeftArm=fore1_L..fore4_L, LeftLegA=, Head=head_L, HeadA=head_R, NeckA=neck1_R..neck2_R"},
+		{"limbs named as machinery", chainstest.Draw("L", "R", `
+			hips 0,100,0 > belly 0,120,0 > chest 0,140,0 > neck 0,155,0 > head 0,165,0
+			hips > thigh_fk_# 10,95,0 > calf_fk_# 10,50,2 > foot_fk_# 10,5,0
+			chest > arm_fk_# 18,148,0 > forearm_fk_# 45,148,0 > hand_fk_# 70,148,0`),
+			"LeftLeg=thigh_fk_L..foot_fk_L, RightArm=arm_fk_R..hand_fk_R, Spine=belly..chest, Head=head"},
 		{"antlers and ears", chainstest.Draw("L", "R", quadruped+`
 			chest > neck 0,120,58 > head 0,145,75 > jaw 0,138,85
 			head > antler1_# 5,155,74 > antler2_# 20,180,68 > antler3_# 30,205,60

@@ -84,19 +84,24 @@ func (t *tree) farthestTip(direction geom.Vec3) int {
 	dressed := make([]bool, len(t.joints))
 	for _, i := range t.body {
 		j := &t.joints[i]
-		dressed[i] = i != t.top && (dressed[j.parent] || t.is(i, words.Accessory))
+		dressed[i] = i != t.top && (dressed[j.parent] || t.dress(i))
 		if j.side != Centre || dressed[i] {
 			continue
 		}
 		tip := true
 		for _, k := range j.kids {
-			tip = tip && (t.joints[k].side != Centre || t.is(k, words.Accessory))
+			tip = tip && (t.joints[k].side != Centre || t.dress(k))
 		}
 		if tip && (best == none || t.step(best, i).Dot(direction) > 0) {
 			best = i
 		}
 	}
 	return best
+}
+
+// dress reports whether a joint starts an accessory. A "belly" that carries the chest is spine.
+func (t *tree) dress(i int) bool {
+	return t.is(i, words.Accessory) && !t.joints[i].below.Has(words.Spine|words.Neck|words.Arm|words.Leg)
 }
 
 func axisName(v geom.Vec3) string {

@@ -30,12 +30,21 @@ func Find(skeleton model.Skeleton, pins []Pin, log *diag.Log) (Result, error) {
 		_, err := (&tree{}).resolve(pins)
 		return Result{Pelvis: none, Facing: "+Z"}, err
 	}
-	t := newTree(skeleton)
+	t := newTree(skeleton, 0)
 	pinned, err := t.resolve(pins)
 	if err != nil {
 		return Result{Pelvis: none}, err
 	}
-	limbs, heads := t.anatomy(log)
+	var doubts diag.Log
+	limbs, heads := t.anatomy(&doubts)
+	if len(limbs) == 0 && slices.ContainsFunc(t.joints, func(j joint) bool { return j.sense.Has(words.Helper) }) {
+		// A rig whose only limbs are named "leg_fk" or the like is skinned to those.
+		bare, more := newTree(skeleton, words.Helper), diag.Log{}
+		if l, h := bare.anatomy(&more); slices.ContainsFunc(l, func(l *limb) bool { return l.named() && len(l.bones) > 1 }) {
+			t, limbs, heads, doubts = bare, l, h, more
+		}
+	}
+	log.Messages = append(log.Messages, doubts.Messages...)
 	b := &builder{tree: t, used: make([]bool, len(skeleton)), labels: map[string]bool{}, wanted: map[string]bool{}, removed: map[string]bool{}}
 	b.result.Facing = axisName(t.forward)
 	b.result.Pelvis, b.result.PelvisGuess = t.findPelvis(limbs, heads)

@@ -46,11 +46,17 @@ func (t *tree) mirrorFit(c couple, normal geom.Vec3) float64 {
 		return max(0, 1-p.Sub(normal.Scale(2*p.Dot(normal))).Sub(q).Len()/apart)
 	}
 	best := fit(a.centre, b.centre)
-	if a.size == b.size && a.size > 2 && math.Abs(a.reach-b.reach) < a.reach/50 {
+	if t.sameBuild(c) {
 		// A pose moves the parts but keeps their lengths and the places where they start.
 		best = max(best, float64(0.9*fit(a.at, b.at)))
 	}
 	return float64(best*float64(min(a.height, b.height)+2)) / float64(max(a.height, b.height)+2)
+}
+
+// sameBuild reports whether two parts have as many joints and the same length, which no pose changes.
+func (t *tree) sameBuild(c couple) bool {
+	a, b := &t.joints[c.a], &t.joints[c.b]
+	return a.size == b.size && a.size > 2 && math.Abs(a.reach-b.reach) < a.reach/50
 }
 
 // findMirror sets left to the normal of the plane of symmetry, pointing either way.
@@ -72,7 +78,7 @@ func (t *tree) findMirror() {
 	t.left = geom.Vec3{X: 1}
 	best := score(t.left)
 	for _, normal := range []geom.Vec3{{Z: 1}, t.acrossLargest(couples)} {
-		if s := score(normal); s > 1.25*best {
+		if s := score(normal); s > 1.5*best {
 			t.left, best = normal, s
 		}
 	}
@@ -162,6 +168,9 @@ func (t *tree) pairKids(parent int) {
 	for i := range couples {
 		c := &couples[i]
 		c.fit = t.mirrorFit(*c, t.left)
+		if t.sameBuild(*c) && math.Abs(t.step(c.a, c.b).Unit().Dot(t.left)) > 0.7 && t.acrossParent(*c) {
+			c.fit = max(c.fit, 0.5)
+		}
 		const sides = words.Left | words.Right
 		if a, b := t.joints[c.a].sense, t.joints[c.b].sense; a^b == sides && a&sides != sides && b&sides != sides {
 			c.fit += 0.5
@@ -173,6 +182,13 @@ func (t *tree) pairKids(parent int) {
 			t.joints[c.a].twin, t.joints[c.b].twin = c.b, c.a
 		}
 	}
+}
+
+// acrossParent reports whether two siblings start well apart, and equally far from their parent.
+func (t *tree) acrossParent(c couple) bool {
+	parent := t.joints[c.a].parent
+	a, b := t.step(parent, c.a), t.step(parent, c.b)
+	return math.Abs(a.Len()-b.Len()) < a.Len()/20 && a.Sub(b).Len() > a.Len()/4
 }
 
 // lateral reports whether a kid of a joint on the midline starts a part on one side.

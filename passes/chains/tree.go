@@ -53,7 +53,8 @@ type tree struct {
 
 var up = geom.Vec3{Y: 1}
 
-func newTree(skeleton model.Skeleton) *tree {
+// newTree reads a skeleton that has at least one bone, paying no heed to some meanings of its names.
+func newTree(skeleton model.Skeleton, ignored words.Sense) *tree {
 	t := &tree{skeleton: skeleton, joints: make([]joint, len(skeleton)), top: none}
 	for i, bone := range skeleton {
 		j := &t.joints[i]
@@ -66,7 +67,7 @@ func newTree(skeleton model.Skeleton) *tree {
 		}
 	}
 	member := t.members()
-	t.readNames(member)
+	t.readNames(member, ignored)
 	t.number()
 	t.link(member)
 	for _, root := range t.roots {
@@ -100,7 +101,7 @@ func (t *tree) members() []bool {
 }
 
 // readNames ignores words that nearly all names have, such as the "Hat" of a character called Hat.
-func (t *tree) readNames(member []bool) {
+func (t *tree) readNames(member []bool, ignored words.Sense) {
 	const telling = words.Helper | words.Accessory | words.Root | words.Body | words.Wing | words.Head | words.Left | words.Right
 	total, counts := 0, map[words.Sense]int{}
 	for i := range t.joints {
@@ -112,14 +113,13 @@ func (t *tree) readNames(member []bool) {
 			}
 		}
 	}
-	var common words.Sense
 	for sense, count := range counts {
 		if total > 5 && count*10 >= total*9 {
-			common |= sense
+			ignored |= sense
 		}
 	}
 	for i := range t.joints {
-		t.joints[i].sense &^= common
+		t.joints[i].sense &^= ignored
 	}
 }
 

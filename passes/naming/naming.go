@@ -178,13 +178,17 @@ func (p *Presets) choose(component string) preset.Choice {
 	return preset.Choice{Rig: p.Rig}
 }
 
-// scope returns the configs that name a bone. Under the preset that a Hive rig has saved, its
-// components keep their own.
+// scope returns the configs that name a bone. Under the preset that a Hive rig has saved, unless that
+// is the root, its components keep their own.
 func (n *namer) scope(bone int) preset.Scope {
 	id := n.result.Bones[bone].Identity
 	choice := n.opts.Presets.choose(id.Component)
-	if hive := n.skeleton[bone].Hive; hive != nil && choice.Component == "" && choice.Rig == n.opts.ScenePreset {
-		choice.Component = hive.Preset
+	if hive := n.skeleton[bone].Hive; hive != nil && choice.Component == "" {
+		rig, _ := n.set.Saved(n.opts.ScenePreset)
+		root, _ := n.set.Saved("")
+		if own, known := n.set.Saved(hive.Preset); known && own != root && rig == choice.Rig && rig != root {
+			choice.Component = own
+		}
 	}
 	return n.set.Scope(choice, id.Type, id.Component)
 }

@@ -147,6 +147,21 @@ func TestSavedPresetsReadNames(t *testing.T) {
 	expect(t, apply(t, skeleton, opts).Bones, "pelvis=spine_M_cog_jnt, hand_r=arm_R_wrist_jnt, thumb_01_l=thumb_L_00_jnt")
 }
 
+func TestComponentsKeepTheirSavedPresets(t *testing.T) {
+	skeleton := chainstest.Draw("", "", "a 0,0,0")
+	skeleton[0].Hive = &model.HiveJoint{ID: "fk00", Component: "collar", ComponentType: preset.Chain, Side: "l", Preset: "UE5ClaviclePreset"}
+	for final, want := range map[string]string{preset.UE5: "a=clavicle_l", preset.Hive: "a=collar_l_00_jnt"} {
+		opts := using(final)
+		opts.ScenePreset = "UE5Preset"
+		expect(t, apply(t, skeleton, opts).Bones, want)
+	}
+}
+
+func TestASpineThatCountsFromThePelvis(t *testing.T) {
+	skeleton := chainstest.Draw("", "", "spine_M_00_jnt 0,0,0 > spine_M_01_jnt 0,1,0 > spine_M_02_jnt 0,2,0")
+	expect(t, apply(t, skeleton, using(preset.UE5)).Bones, "spine_M_00_jnt=pelvis, spine_M_01_jnt=spine_01, spine_M_02_jnt=spine_02")
+}
+
 func TestComponentPresetsAndTags(t *testing.T) {
 	at := preset.Origin{File: "BUILD.hcl", Line: 7}
 	opts := using("game")

@@ -54,7 +54,7 @@ const (
 )
 
 // Has reports whether s holds any of the given meanings.
-func (s Sense) Has(any Sense) bool { return s&any != 0 }
+func (s Sense) Has(senses Sense) bool { return s&senses != 0 }
 
 // Split cuts a name, less its namespace, into words in lower case: at punctuation, at changes of
 // case and round numbers.
@@ -93,7 +93,7 @@ func appendWord(words []string, word string) []string {
 	const longestPair = 24
 	if Of(word) == 0 && len(word) <= longestPair {
 		for cut := 1; cut <= len(word)-3; cut++ {
-			if Of(word[:cut]) != 0 && Of(word[cut:]) != 0 {
+			if Of(word[:cut])&^Filler != 0 && Of(word[cut:]) != 0 {
 				return append(words, word[:cut], word[cut:])
 			}
 		}

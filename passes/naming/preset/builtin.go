@@ -107,6 +107,7 @@ func hivePreset() Preset {
 		config(Leg, "", entries("upr mid=knee end=foot ball")),
 		config(QuadLeg, "", entries("upr mid=knee ankle end=foot ball")),
 		config(Spine, "", entries("cog hips", series("bind", "%02d", 1))),
+		config(SpineIK, "", series("bind", "%02d", 0)),
 		config(Head, "", entries("neck head")),
 		config(Finger, "", series("bind", "%02d", 0)),
 		config(Chain, "", series("fk", "%02d", 0)),
@@ -184,6 +185,15 @@ func (c *convention) withTwists(ids table) table {
 	return entries("", ids, series("uprTwist", ids["upr"]+c.twist, 1), series("lwrTwist", ids["mid"]+c.twist, 1), series("ankleTwist", c.leg["ankle"]+c.twist, 1))
 }
 
+// spineFromPelvis names a spine that has no cog, so that its first joint is the pelvis.
+func (c *convention) spineFromPelvis() table {
+	ids := table{"bind00": c.spine["cog"]}
+	for n := 0; c.spine[NumberedID("bind", n)] != ""; n++ {
+		ids[NumberedID("bind", n+1)] = c.spine[NumberedID("bind", n)]
+	}
+	return ids
+}
+
 func (c *convention) presets() []Preset {
 	sides := entries("M=m C=m c=m ctr=m middle=m")
 	for _, key := range []string{"L", "l", "left", "Left", "LEFT"} {
@@ -213,6 +223,7 @@ func (c *convention) presets() []Preset {
 				config(Leg, c.limb, c.withTwists(c.leg)),
 				config(QuadLeg, c.limb, c.withTwists(c.leg)),
 				config(Spine, "{id}", c.spine),
+				config(SpineIK, "{id}", c.spineFromPelvis()),
 				config(Head, "{id}", head),
 				config(Finger, c.finger, c.fingers),
 				chain,

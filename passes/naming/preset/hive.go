@@ -227,7 +227,8 @@ func (h *hiveFiles) library() Library {
 func (h *hiveFiles) parentOf(p *Preset) string {
 	name := h.parents[p.Name]
 	if name == "" && len(h.parents) == 0 && len(h.presets) > 1 {
-		p.Origin.Place(h.log.Notef("no Hive preset tree", "no hive.pref gives preset %q a parent, so it inherits from the root", p.Name))
+		p.Origin.Place(h.log.Notef("no Hive preset tree", "no hive.pref gives preset %q a parent, so it inherits from the root", p.Name)).
+			Fixf("add hive.pref if it should have another")
 	}
 	for range len(h.parents) + 1 {
 		if name == "" || name == "defaultUserPreset" && h.seen[[2]string{"preset", name}] == "" {

@@ -29,6 +29,7 @@ const (
 	Leg     = "legcomponent"
 	QuadLeg = "quadLeg"
 	Spine   = "spineFk"
+	SpineIK = "spineIk"
 	Head    = "headcomponent"
 	Finger  = "finger"
 	Chain   = "fkchain"

@@ -20,6 +20,7 @@ var usual = map[string]Identity{
 	Leg:     {Component: "leg", Side: "L", ID: "upr"},
 	QuadLeg: {Component: "leg", Side: "L", ID: "ankle"},
 	Spine:   {Component: "spine", Side: "M", ID: "bind00"},
+	SpineIK: {Component: "spine", Side: "M", ID: "bind01"},
 	Head:    {Component: "head", Side: "M", ID: "neck"},
 	Finger:  {Component: "index", Side: "L", ID: "bind01"},
 	Chain:   {Component: "tail", Side: "M", ID: "fk00"},

@@ -111,6 +111,9 @@ func inverse(t table) map[string]string {
 	return keys
 }
 
+// perLetter is the score for a letter that the preset accounts for. It outweighs all hints from names.
+const perLetter = 256
+
 // reading is one way to read a name. The more of the name the preset accounts for, the higher its score.
 type reading struct {
 	Identity
@@ -191,7 +194,7 @@ func cuts(text, name, component, id string, found func(component, id string)) {
 
 // interpret turns the texts that fill a template's holes back into values.
 func (t *template) interpret(name, component, idText string, known Identity) (reading, bool) {
-	found := reading{Identity: t.known, score: 8 * (len(name) - len(component))}
+	found := reading{Identity: t.known, score: perLetter * (len(name) - len(component))}
 	if idText != "" {
 		id, listed := t.ids[idText]
 		limb := t.known.Type == Arm || t.known.Type == Leg || t.known.Type == QuadLeg
@@ -202,24 +205,21 @@ func (t *template) interpret(name, component, idText string, known Identity) (re
 		case limb && twistID.MatchString(idText):
 			id = idText
 		case t.distinct && plainID.MatchString(idText):
-			id, found.score = idText, found.score-8*len(idText)
+			id, found.score = idText, found.score-perLetter*len(idText)
 		default:
 			return found, false
 		}
 		if found.ID = id; known.ID != "" && t.ids[idText] != id {
-			found.score -= 8 * len(idText)
+			found.score -= perLetter * len(idText)
 		}
 	}
-	found.Component = cmp.Or(t.components[component], component, known.Component, t.known.Component)
+	found.Component = cmp.Or(t.components[component], component, known.Component, t.known.Component, usual[found.Type].Component, found.Type)
 	// Of types that fit equally well, take the one that the component is named after, then the plainest.
 	switch found.Type {
 	case typeNamed(found.Component):
 		found.score += 3
 	case Chain, Leg:
 		found.score++
-	}
-	if found.Component == "" {
-		found.Component = cmp.Or(usual[found.Type].Component, found.Type)
 	}
 	return found, known.Or(found.Identity) == found.Identity
 }
