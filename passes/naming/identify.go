@@ -35,11 +35,13 @@ func (n *namer) identify() {
 			bones[i].learn(recorded[i], FromMetadata)
 		}
 	}
-	for i, id := range n.readNames(recorded) {
-		bones[i].learn(id, FromName)
-	}
 	if n.opts.Chains.Facing == "" {
 		n.opts.Chains, _ = chains.Find(n.skeleton, nil, n.log) // only pins can fail
+	}
+	if read := n.readNames(recorded); !n.lookalike(read) {
+		for i, id := range read {
+			bones[i].learn(id, FromName)
+		}
 	}
 	n.learnFromChains()
 	for i := range bones {
@@ -111,6 +113,21 @@ func (n *namer) readNames(recorded []preset.Identity) []preset.Identity {
 		}
 	}
 	return identities
+}
+
+// lookalike reports whether names such as arm_L_upper_jnt only share Hive's pattern: nothing says that
+// Hive made them, and none of the four limbs has Hive's ids.
+func (n *namer) lookalike(read []preset.Identity) bool {
+	if n.opts.Source.Rig != "" || n.opts.ScenePreset != "" || slices.ContainsFunc(n.skeleton, func(b model.Bone) bool { return b.Hive != nil }) {
+		return false
+	}
+	limbs := limbsOf(&n.opts.Chains)
+	return len(limbs) == 4 && !slices.ContainsFunc(limbs, func(limb *chains.Chain) bool {
+		has := func(id string) bool {
+			return slices.ContainsFunc(limb.Bones, func(i int) bool { return read[i].ID == id })
+		}
+		return has("upr") && has("mid") && has("end")
+	})
 }
 
 func (n *namer) saved(name string) string {

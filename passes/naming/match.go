@@ -112,7 +112,7 @@ func (p *pairing) byOrder(rig, clip *build) bool {
 		}
 	}
 	// Lengths cannot tell left from right, nor one of a spider's legs from the next.
-	return alike(a, b) && slices.EqualFunc(rig.limbs(), clip.limbs(), func(r, c *chains.Chain) bool {
+	return alike(a, b) && slices.EqualFunc(limbsOf(&rig.chains), limbsOf(&clip.chains), func(r, c *chains.Chain) bool {
 		return r.Label == c.Label && slices.ContainsFunc(c.Bones, func(bone int) bool { return p.rigBone[bone] == r.Start() || p.rigBone[bone] == r.End() })
 	})
 }
@@ -170,10 +170,10 @@ func describe(skeleton model.Skeleton) *build {
 	return b
 }
 
-func (b *build) limbs() []*chains.Chain {
+func limbsOf(result *chains.Result) []*chains.Chain {
 	var limbs []*chains.Chain
-	for i := range b.chains.Chains {
-		if c := &b.chains.Chains[i]; c.Kind == chains.Leg || c.Kind == chains.Arm {
+	for i := range result.Chains {
+		if c := &result.Chains[i]; c.Kind == chains.Leg || c.Kind == chains.Arm {
 			limbs = append(limbs, c)
 		}
 	}
@@ -183,7 +183,7 @@ func (b *build) limbs() []*chains.Chain {
 // humanoid reports whether the skeleton has two legs and two arms, and stands upright or has hands and no tail.
 func (b *build) humanoid() bool {
 	leg, arm := b.chains.Chain("LeftLeg"), b.chains.Chain("LeftArm")
-	if leg == nil || arm == nil || len(b.limbs()) != 4 {
+	if leg == nil || arm == nil || len(limbsOf(&b.chains)) != 4 {
 		return false
 	}
 	trunk := b.skeleton[arm.Start()].Position.Sub(b.skeleton[leg.Start()].Position).Unit()
@@ -195,7 +195,7 @@ func (b *build) resembles(other *build) bool {
 	if b.humanoid() && other.humanoid() {
 		return true
 	}
-	mine, theirs := b.limbs(), other.limbs()
+	mine, theirs := limbsOf(&b.chains), limbsOf(&other.chains)
 	if !slices.EqualFunc(mine, theirs, func(p, q *chains.Chain) bool { return p.Label == q.Label }) {
 		return false
 	}

@@ -106,6 +106,14 @@ func TestConventionsTakeTheMannequinsNames(t *testing.T) {
 	}
 }
 
+func TestNamesThatOnlyLookLikeHives(t *testing.T) {
+	skeleton := chainstest.Draw("L", "R", `
+		spine_M_hip_jnt 0,100,0 > spine_M_chest_jnt 0,140,0 > head_M_head_jnt 0,165,0
+		spine_M_hip_jnt > leg_#_thigh_jnt 10,95,0 > leg_#_knee_jnt 10,50,2 > leg_#_ankle_jnt 10,5,0
+		spine_M_chest_jnt > arm_#_01_jnt 18,148,0 > arm_#_02_jnt 45,148,0 > arm_#_03_jnt 70,148,0`)
+	expect(t, apply(t, skeleton, using(preset.UE5)).Bones, "spine_M_hip_jnt=pelvis, leg_L_thigh_jnt=thigh_l, leg_L_ankle_jnt=foot_l, arm_R_02_jnt=lowerarm_r")
+}
+
 func TestThereAndBackAgain(t *testing.T) {
 	mannequin := chainstest.Mannequin()
 	for _, through := range []string{preset.UE5, preset.Hive, preset.Mixamo, preset.Godot} {

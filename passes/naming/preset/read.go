@@ -215,10 +215,12 @@ func (t *template) interpret(name, component, idText string, known Identity) (re
 	}
 	found.Component = cmp.Or(t.components[component], component, known.Component, t.known.Component, usual[found.Type].Component, found.Type)
 	// Of types that fit equally well, take the one that the component is named after, then the plainest.
-	switch found.Type {
-	case typeNamed(found.Component):
+	switch named := typeNamed(found.Component); {
+	case found.Type == named:
 		found.score += 3
-	case Chain, Leg:
+	case found.Type == SpineIK && named == Spine:
+		found.score += 2
+	case found.Type == Chain || found.Type == Leg:
 		found.score++
 	}
 	return found, known.Or(found.Identity) == found.Identity
