@@ -1,0 +1,117 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+)
+
+type childKey struct {
+	parent *Node
+	name   string
+}
+
+// builtIn gives the types of the nodes that every scene has without making them.
+var builtIn = map[string]string{
+	"time1": "time", "initialShadingGroup": "shadingEngine", "initialParticleSE": "shadingEngine",
+	"lambert1": "lambert", "standardSurface1": "standardSurface", "openPBR_shader1": "openPBRSurface",
+	"defaultRenderGlobals": "renderGlobals", "ikSCsolver": "ikSCsolver", "ikRPsolver": "ikRPsolver", "ikSplineSolver": "ikSplineSolver",
+}
+
+// IsBuiltIn reports whether a name is that of a node which every scene has.
+func IsBuiltIn(name string) bool { return builtIn[name] != "" }
+
+// Find returns the node of a name that is outside the hierarchy or at its top; nil if there is none.
+func (s *Scene) Find(name string) *Node { return s.byPath[childKey{nil, name}] }
+
+func (s *Scene) add(name, nodeType string, parent *Node) *Node {
+	n := &Node{Name: name, Type: nodeType, schema: schemas[nodeType]}
+	s.Nodes, s.byName[name], s.byPath[childKey{parent, name}] = append(s.Nodes, n), append(s.byName[name], n), n
+	if parent != nil {
+		n.Parents = []*Node{parent}
+	}
+	return n
+}
+
+// adopt gives n a parent, as one more instance or in the place of its first.
+func (s *Scene) adopt(n, parent *Node, instance bool) {
+	if len(n.Parents) == 0 {
+		n.Parents = []*Node{nil}
+	}
+	if instance {
+		n.Parents = append(n.Parents, parent)
+	} else {
+		delete(s.byPath, childKey{n.Parents[0], n.Name})
+		n.Parents[0] = parent
+	}
+	s.byPath[childKey{parent, n.Name}] = n
+}
+
+// qualified gives a name of this file its place in the whole scene.
+func (f *file) qualified(name string) string {
+	if global, ok := strings.CutPrefix(name, ":"); ok {
+		return global
+	}
+	return f.prefix + name
+}
+
+// find resolves a name or a partial path such as "arm|hand"; nil if it names no node.
+func (f *file) find(path string) *Node {
+	if strings.Contains(path, "->") { // leads from a shape to what hangs on it, such as an image plane
+		path = strings.ReplaceAll(strings.ReplaceAll(path, "->|", "|"), "->", "|")
+	}
+	leaf := path[strings.LastIndexByte(path, '|')+1:]
+	named := f.scene.byName[f.qualified(leaf)]
+	switch {
+	case len(named) == 1:
+		return named[0]
+	case len(named) > 1:
+		return f.walk(path)
+	}
+	name, global := strings.CutPrefix(path, ":")
+	if !global && builtIn[name] == "" {
+		return nil
+	}
+	if n := f.scene.Find(name); n != nil {
+		return n
+	}
+	return f.scene.add(name, builtIn[name], nil)
+}
+
+// walk follows a path down from the top or, failing that, from each node that has its first name.
+func (f *file) walk(path string) *Node {
+	names := strings.Split(strings.TrimPrefix(path, "|"), "|")
+	for i := range names {
+		names[i] = f.qualified(names[i])
+	}
+	descend := func(n *Node) *Node {
+		for _, name := range names[1:] {
+			if n != nil {
+				n = f.scene.byPath[childKey{n, name}]
+			}
+		}
+		return n
+	}
+	if n := descend(f.scene.Find(names[0])); n != nil {
+		return n
+	}
+	for _, start := range slices.Backward(f.scene.byName[names[0]]) {
+		if n := descend(start); n != nil {
+			return n
+		}
+	}
+	return nil
+}
+
+// end resolves "node.attribute". A placeholder of a reference node gives the plug that it stands for.
+func (f *file) end(text string) End {
+	name, path, _ := strings.Cut(text, ".")
+	n := f.find(name)
+	if n == nil {
+		return End{}
+	}
+	end := End{n, n.span(path).Plug}
+	if n.Type == "reference" && end.Plug.Name == "phl" {
+		return f.placeholders[end]
+	}
+	return end
+}

@@ -1,0 +1,131 @@
+package graph
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/gather/maya/mel"
+)
+
+// reference obeys a file command: -rdi says whether a reference is loaded, and -r loads it.
+func (f *file) reference(words mel.Words) error {
+	var node, prefix, written string
+	var loads, describes, deferred bool
+	for words.More() {
+		if !words.AtFlag() {
+			written = words.Next()
+			continue
+		}
+		switch words.Next() {
+		case "-r", "-reference":
+			loads = true
+		case "-rdi", "-referenceDepthInfo":
+			describes = true
+		case "-dr", "-deferReference":
+			deferred = words.Float() != 0
+		case "-rfn", "-referenceNode":
+			node = f.qualified(words.Next())
+		case "-rpr", "-renamingPrefix":
+			prefix = words.Next() + "_"
+		case "-ns", "-namespace":
+			prefix = strings.TrimPrefix(strings.Trim(words.Next(), ":")+":", ":")
+		}
+	}
+	loaded, described := f.loaded[node]
+	switch {
+	case describes && !described:
+		f.loaded[node] = !deferred
+	case loads && described && !loaded:
+		f.skipsReference = true
+		f.req.Log.Notef("reference not loaded", "the reference to %q is unloaded in the scene, so it is left out", written).At(node)
+	case loads:
+		return f.load(written, prefix)
+	}
+	return nil
+}
+
+// copyNumber ends the path of a file that is referenced more than once.
+var copyNumber = regexp.MustCompile(`\{\d+\}$`)
+
+func (f *file) load(written, prefix string) error {
+	written = slashes(copyNumber.ReplaceAllString(written, ""))
+	if !strings.EqualFold(path.Ext(written), ".ma") {
+		return diag.Errorf("unsupported reference", "the scene references %q, and only references to Maya ASCII files can be read", written).
+			Fixf("save that file as .ma and replace the reference, import or unload it, or convert the scene with a `command` target")
+	}
+	if f.references++; f.references > MaxReferences {
+		return pastLimit(MaxReferences, "references")
+	}
+	found, data, err := f.open(written)
+	if err != nil {
+		return err
+	}
+	if f.depth >= MaxReferenceDepth {
+		return diag.Errorf("reference loop", "the reference to %q leads to %q, which references itself or nests more than %d deep", written, found, MaxReferenceDepth).
+			Fixf("remove the reference, or say in path_map which file it means")
+	}
+	if f.referencedBytes += len(data); f.referencedBytes > MaxReferencedBytes {
+		return pastLimit(MaxReferencedBytes, "bytes of referenced files")
+	}
+	inner := &file{loader: f.loader, path: found, prefix: f.prefix + prefix, depth: f.depth + 1}
+	return inner.read(data)
+}
+
+func slashes(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// open finds a referenced file: by the declared mapping, else beside the file that names it, else by
+// the longest suffix of its path.
+func (f *file) open(written string) (found string, data []byte, err error) {
+	files := f.req.Files
+	missing := func(why string) error {
+		return diag.Errorf("missing reference", "the scene references %q, %s", written, why).
+			Fixf("put the file in the workspace, or map its folder with path_map")
+	}
+	if files == nil {
+		return "", nil, missing("and no other file can be read")
+	}
+	found, mapped := mapPath(written, f.req.Options.PathMap)
+	if !mapped {
+		if relative := !strings.ContainsAny(written, ":$%") && !path.IsAbs(written); relative {
+			found = path.Join(path.Dir(f.path), written)
+			if data, err := files.ReadFile(found); err == nil {
+				return found, data, nil
+			}
+		}
+		matches, err := files.FindSuffix(written)
+		switch {
+		case err != nil:
+			return "", nil, err
+		case len(matches) == 0:
+			return "", nil, missing("and the workspace has no file of that name")
+		case len(matches) > 1:
+			return "", nil, diag.Errorf("ambiguous reference", "the scene references %q, which %s match equally well", written, diag.List(matches)).
+				Fixf("say which folder is meant with path_map")
+		}
+		found = matches[0]
+	}
+	if data, err = files.ReadFile(found); errors.Is(err, fs.ErrNotExist) {
+		err = missing("which leads to " + found + ", and there is no such file")
+	}
+	return found, data, err
+}
+
+// mapPath replaces the longest start of a path that the mapping has. $NAME and ${NAME} are the same.
+func mapPath(written string, mapping map[string]string) (string, bool) {
+	plain := strings.NewReplacer("${", "$", "}", "")
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+	for _, start := range slices.SortedFunc(maps.Keys(mapping), longestFirst) {
+		folder := strings.TrimSuffix(plain.Replace(slashes(start)), "/") + "/"
+		if rest, ok := strings.CutPrefix(plain.Replace(written)+"/", folder); ok {
+			return path.Join(slashes(mapping[start]), rest), true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
+
+// Units are those in which a file writes its numbers.
+type Units struct {
+	Centimetres, Radians float64
+	// Rate is frames a second.
+	Rate float64
+}
+
+// Convert takes a number of the file to the graph's units.
+func (u *Units) Convert(value float64, kind Kind) float64 {
+	switch kind {
+	case Length:
+		return float64(value * u.Centimetres)
+	case Angle:
+		return float64(value * u.Radians)
+	case Time:
+		return value / u.Rate
+	}
+	return value
+}
+
+var (
+	lengthUnits = map[string]float64{
+		"mm": 0.1, "millimeter": 0.1, "cm": 1, "centimeter": 1, "m": 100, "meter": 100, "km": 1e5, "kilometer": 1e5,
+		"in": 2.54, "inch": 2.54, "ft": 30.48, "foot": 30.48, "yd": 91.44, "yard": 91.44, "mi": 160934.4, "mile": 160934.4,
+	}
+	angleUnits = map[string]float64{"deg": geom.Degree, "degree": geom.Degree, "rad": 1, "radian": 1}
+	timeUnits  = map[string]float64{
+		"game": 15, "film": 24, "pal": 25, "ntsc": 30, "show": 48, "palf": 50, "ntscf": 60,
+		"hour": 1.0 / 3600, "min": 1.0 / 60, "sec": 1, "millisec": 1000,
+		"23.976fps": 24000.0 / 1001, "29.97fps": 30000.0 / 1001, "29.97df": 30000.0 / 1001, "47.952fps": 48000.0 / 1001, "59.94fps": 60000.0 / 1001,
+	}
+)
+
+// set applies one flag of currentUnit, and reports whether the unit is known.
+func (u *Units) set(flag, name string) bool {
+	switch flag {
+	case "-l", "-linear":
+		u.Centimetres = lengthUnits[name]
+	case "-a", "-angle":
+		u.Radians = angleUnits[name]
+	case "-t", "-time":
+		if u.Rate = timeUnits[name]; u.Rate == 0 {
+			rate, _ := strconv.ParseUint(strings.TrimSuffix(name, "fps"), 10, 16) // 0 is refused below
+			u.Rate = float64(rate)
+		}
+	}
+	return u.Centimetres > 0 && u.Radians > 0 && u.Rate > 0
+}
