@@ -10,6 +10,7 @@ import (
 	"github.com/rigbuild/rigbuild/passes/gather/fbx"
 	"github.com/rigbuild/rigbuild/passes/gather/gathertest"
 	"github.com/rigbuild/rigbuild/passes/gather/gltf"
+	"github.com/rigbuild/rigbuild/passes/gather/maya"
 	"github.com/rigbuild/rigbuild/passes/geom"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
@@ -17,7 +18,7 @@ import (
 // The files are read back, and must give what was modelled with no message.
 func TestFilesHoldTheirScenes(t *testing.T) {
 	const tolerance = 1e-4 // metres; the Maya files have three decimals
-	robot := &newRobot().Scene
+	robot, spider := &newRobot().Scene, &newSpider().Scene
 	tests := []struct {
 		file   string
 		reader gather.Reader
@@ -25,6 +26,8 @@ func TestFilesHoldTheirScenes(t *testing.T) {
 		clip   int
 		meshes bool
 	}{
+		{"chars/spider/spider.ma", maya.Reader, spider, 0, true},
+		{"chars/spider/walk.ma", maya.Reader, spider, 1, true},
 		{"chars/robot/robot.fbx", fbx.Reader, robot, synth.None, true},
 		{"chars/robot/anim/robot@Idle.fbx", fbx.Reader, robot, 0, false},
 		{"chars/robot/anim/robot@Walk.fbx", fbx.Reader, robot, 1, false},
@@ -69,5 +72,26 @@ func TestFilesHoldTheirScenes(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestSpiderUsesTheRulesForMayaScenes(t *testing.T) {
+	scene, _, err := gathertest.File(maya.Reader, filepath.Join(workspace, "chars/spider/spider.ma"), gather.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Contains(scene.Names.Materials, "models/spider/chitin") || !slices.Equal(slices.Sorted(slices.Values(scene.Names.Tags)), []string{"tag_eye", "tag_web"}) {
+		t.Errorf("materials %q, tags %q", scene.Names.Materials, scene.Names.Tags)
+	}
+	var triangles [2]int
+	for _, mesh := range scene.Geometry.Meshes {
+		triangles[mesh.LOD] += len(mesh.Indices) / 3
+	}
+	if triangles[1] == 0 || triangles[1] > triangles[0]/2 {
+		t.Errorf("the LODs have %d triangles", triangles)
+	}
+	camera := gathertest.World(scene, scene.Rig.RestPose(), "eye_camera")
+	if forward := camera.Direction(at(0, 0, -1)); forward.Z < 0.999 {
+		t.Errorf("the camera looks along %v", forward)
 	}
 }
