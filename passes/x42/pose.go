@@ -128,3 +128,14 @@ func (p *Pose) Vertex(g *Group, v int) (position, normal geom.Vec3) {
 
 // Position returns where a vertex is stored, before it is posed.
 func (f *File) Position(v *Vertex) geom.Vec3 { return unpack(f.VertexRanges, v.Position) }
+
+// Length counts an anim's frames.
+func (a Anim) Length() int { return int(max(a.First, a.Last)-min(a.First, a.Last)) + 1 }
+
+// At returns the place on the timeline of one of an anim's own frames. An anim may run backwards.
+func (a Anim) At(frame float64) float64 {
+	if a.Last < a.First {
+		frame = -frame
+	}
+	return float64(a.First) + frame
+}

@@ -1,0 +1,73 @@
+// Draws the skeleton and the tags over the scene, and names the bone under the pointer.
+
+import { boneColours, css } from "./colours";
+import { add, blank, scale, transform, unit } from "./math";
+
+const AXES = { x: "#ff6b61", y: "#7fdc6f", z: "#62a6ff" };
+const EDGE = "#14161b";
+
+function label(pen, text, [x, y]) {
+  Object.assign(pen, { strokeStyle: EDGE, fillStyle: "#fff", lineWidth: 3 });
+  pen.strokeText(text, x + 9, y - 8);
+  pen.fillText(text, x + 9, y - 8);
+}
+
+/** Draws a bone as a wedge that points at its child. */
+function wedge(pen, [x, y], [endX, endY]) {
+  const [dx, dy] = [endX - x, endY - y];
+  const width = Math.min(0.1, 4.5 / Math.hypot(dx, dy));
+  pen.beginPath();
+  for (const [along, across] of [[0, 0], [0.15, width], [1, 0], [0.15, -width]]) pen.lineTo(x + dx * along - dy * across, y + dy * along + dx * across);
+  pen.closePath();
+  pen.stroke();
+  pen.fill();
+}
+
+function drawSkeleton(pen, model, project, pointer) {
+  const joints = model.joints().map(project);
+  const colours = boneColours(model).map(css);
+  Object.assign(pen, { strokeStyle: EDGE, lineWidth: 2 });
+  model.bones.forEach(({ parent }, bone) => {
+    pen.fillStyle = colours[parent];
+    if (joints[bone] && joints[parent]) wedge(pen, joints[parent], joints[bone]);
+  });
+  let nearest = { away: 14 };
+  joints.forEach((at, bone) => {
+    if (!at) return;
+    pen.fillStyle = colours[bone];
+    pen.beginPath();
+    pen.arc(...at, 2.8, 0, 2 * Math.PI);
+    pen.stroke();
+    pen.fill();
+    const away = pointer ? Math.hypot(at[0] - pointer[0], at[1] - pointer[1]) : Infinity;
+    if (away < nearest.away) nearest = { away, bone, at };
+  });
+  if (!nearest.at) return;
+  const chain = model.chains.find(({ bones }) => bones.includes(nearest.bone));
+  label(pen, model.bones[nearest.bone].name + (chain ? ` (${chain.label})` : ""), nearest.at);
+}
+
+function drawTag(pen, name, frame, project, reach) {
+  const origin = project(frame.o);
+  if (!origin) return;
+  for (const [axis, colour] of Object.entries(AXES)) {
+    const tip = project(add(frame.o, scale(unit(frame[axis]), reach)));
+    if (!tip) continue;
+    Object.assign(pen, { strokeStyle: colour, lineWidth: 2 });
+    pen.beginPath();
+    pen.moveTo(...origin);
+    pen.lineTo(...tip);
+    pen.stroke();
+  }
+  label(pen, name, origin);
+}
+
+export function drawOverlay(canvas, model, shot, options, pointer) {
+  const { pen, width, height } = blank(canvas);
+  const project = (point) => {
+    const [x, y, z, w] = transform(shot.view, point);
+    return z > -w ? [(1 + x / w) * width / 2, (1 - y / w) * height / 2] : null;
+  };
+  if (options.skeleton) drawSkeleton(pen, model, project, pointer);
+  if (options.tags) model.tags.forEach(({ name }, tag) => drawTag(pen, name, model.tagFrame(tag), project, shot.size / 18));
+}

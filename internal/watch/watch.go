@@ -1,0 +1,91 @@
+// Package watch repeats a piece of work whenever the files that it depends on are saved.
+package watch
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// Work starts once nothing has changed for a while: half as long as the burst of changes has lasted,
+	// within these bounds. So a quick save is answered at once, and a slow copy is waited for.
+	minQuiet, maxQuiet = 15 * time.Millisecond, 500 * time.Millisecond
+	// maxBurst is how long changes that never stop may hold the work back.
+	maxBurst = 5 * time.Second
+	// grace is how long a failure is kept back, in case its cause is a file that is still being written.
+	grace = 500 * time.Millisecond
+)
+
+// Options name the folders to watch. All paths in this package are absolute.
+type Options struct {
+	// Trees are folders in which any file that appears or goes may matter, at any depth. Hidden folders
+	// and output folders are left out, as they are by globs.
+	Trees []string
+	// Skip is a folder that the work itself writes to.
+	Skip string
+}
+
+// Round is what one run of the work saw.
+type Round struct {
+	// Files are those whose content matters, wherever they are. They need not exist.
+	Files []string
+	// Folders are those whose lists of names matter. Those in Options.Trees need not be given.
+	Folders []string
+	// Complain, if set, reports what failed. It is not called if another change follows at once.
+	Complain func()
+}
+
+// Run does the work, and again after each change, until ctx ends. It fails only if a folder cannot be watched.
+func Run(ctx context.Context, opts Options, work func() Round) error {
+	w, err := open(opts)
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	for patience := time.Duration(0); w.err == nil; patience = grace {
+		round := work()
+		if ctx.Err() != nil {
+			return nil
+		}
+		// A folder that is watched only from now on may have changed since it was read.
+		changed := w.follow(round)
+		if round.Complain != nil && !changed {
+			if changed = w.await(ctx, time.After(patience)); !changed && ctx.Err() == nil {
+				round.Complain()
+			}
+		}
+		if !changed {
+			w.await(ctx, nil)
+		}
+		if w.settle(ctx); ctx.Err() != nil {
+			return nil
+		}
+	}
+	return w.err
+}
+
+// await reports whether a change that matters came before the timeout.
+func (w *watcher) await(ctx context.Context, timeout <-chan time.Time) bool {
+	for w.err == nil {
+		select {
+		case <-w.wake:
+			if w.takeEvents() {
+				return true
+			}
+		case <-timeout:
+			return false
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return false
+}
+
+// settle returns at the end of a burst.
+func (w *watcher) settle(ctx context.Context) {
+	for start := time.Now(); time.Since(start) < maxBurst; {
+		if !w.await(ctx, time.After(min(max(time.Since(start)/2, minQuiet), maxQuiet))) {
+			return
+		}
+	}
+}
