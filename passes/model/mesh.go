@@ -135,3 +135,12 @@ func KeptShare(dropped []Spill) float64 {
 	}
 	return max(share, 0)
 }
+
+// AppendAll appends all of a vertex's weights in the source, the kept and then the dropped, as shares of their total.
+func (w *Weights) AppendAll(all []Spill, vertex int, dropped []Spill) []Spill {
+	share := float32(KeptShare(dropped))
+	for i := range w.Count() {
+		all = append(all, Spill{uint32(vertex), w.Influence[i], w.Weight[i] * share})
+	}
+	return append(all, dropped...)
+}

@@ -25,7 +25,9 @@ type BindInput struct {
 type Binding struct {
 	// Influences starts with Static, whether or not any vertex uses it.
 	Influences []Anchor
-	Meshes     []BoundMesh
+	// Exported gives each live influence of the skin its place in Influences.
+	Exported []uint16
+	Meshes   []BoundMesh
 	// Vertices is the box round all vertices as they are stored.
 	Vertices Ranges
 }
@@ -71,6 +73,12 @@ func BindVertices(in BindInput) (*Binding, *Probes, error) {
 	if len(binding.Influences) > math.MaxUint16 {
 		return nil, nil, diag.Errorf("past a format limit", "the meshes need %d influences, and at most %d can be stored", len(binding.Influences), math.MaxUint16).
 			Fixf("split the scene into several files")
+	}
+	binding.Exported = make([]uint16, len(in.Skin.Influences))
+	for i := 0; i < len(binding.Exported) && len(b.influences) > 0; i++ {
+		if into := b.of(uint32(i)); into != model.None {
+			binding.Exported[i] = b.influences[into].final
+		}
 	}
 	stored, still := geom.EmptyBox(), geom.EmptyBox()
 	for m := range binding.Meshes {

@@ -1,0 +1,163 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// ClipEdits is what is to be done to one clip.
+type ClipEdits struct {
+	Start, Frames int
+	Moved         []Move
+	// InPlace is nil to leave the clip's travel where it is.
+	InPlace *InPlace
+}
+
+// InPlace moves a clip's travel to a node of its own.
+type InPlace struct {
+	// Node takes the travel of Bone, which may be model.None to find it.
+	Node, Bone int32
+	// Axes holds the letters of those along which travel is taken, in the source's space.
+	Axes string
+}
+
+// Clip cuts a clip of the source rig, and restates it for the edited one. Every node keeps its motion in
+// the world, less any travel that is taken out.
+func Clip(clip *model.Clip, source, edited *model.Rig, edits ClipEdits) (*model.Clip, error) {
+	out, tracks := &model.Clip{Frames: edits.Frames, Rate: clip.Rate}, make([]model.Tracks, len(edited.Nodes))
+	for n := range source.Nodes {
+		t := clip.Of(int32(n))
+		t = model.Tracks{Positions: cut(t.Positions, edits), Rotations: cut(t.Rotations, edits), Scales: cut(t.Scales, edits)}
+		tracks[n] = t.Shortened()
+	}
+	commit := func() { out.SetTracks(len(tracks), func(n int) *model.Tracks { return &tracks[n] }) }
+	if commit(); edits.InPlace != nil {
+		if err := takeTravel(out, source, edits.InPlace, tracks); err != nil {
+			return nil, err
+		}
+		commit()
+	}
+	if len(edits.Moved) > 0 {
+		if err := restateMoved(out, source, edited, edits.Moved, tracks); err != nil {
+			return nil, err
+		}
+		commit()
+	}
+	return out, nil
+}
+
+func cut[T any](track []T, edits ClipEdits) []T {
+	if len(track) <= 1 {
+		return track
+	}
+	return track[edits.Start:][:edits.Frames]
+}
+
+func restateMoved(clip *model.Clip, source, edited *model.Rig, moves []Move, tracks []model.Tracks) error {
+	order, pose, locals := source.Order(), make(model.Pose, len(source.Nodes)), make([][]geom.Affine, len(moves))
+	for frame := range clip.Frames {
+		clip.Pose(source, order, frame, pose)
+		for i, move := range moves {
+			parent := edited.Nodes[move.Helper].Parent
+			if int(parent) >= len(source.Nodes) { // the root transform, which is above the source's space
+				parent = model.None
+			}
+			toParent, ok := pose.Of(parent).Inverse()
+			if !ok {
+				return flatParent("")
+			}
+			locals[i] = append(locals[i], toParent.Mul(pose[move.Node]))
+		}
+	}
+	for i, move := range moves {
+		tracks[move.Helper], tracks[move.Node] = splitTracks(locals[i])
+	}
+	return nil
+}
+
+// splitTracks returns the tracks of a shear helper, and of its node.
+func splitTracks(locals []geom.Affine) (helper, node model.Tracks) {
+	outer, inner := model.SplitShear(locals)
+	for frame := range locals {
+		helper.Append(outer[frame])
+		node.Append(inner[frame])
+	}
+	return helper.Shortened(), node.Shortened()
+}
+
+// takeTravel subtracts the bone's travel from each topmost node that travels. So IK targets beside the
+// hips come along, and the bones' positions keep a small range.
+func takeTravel(clip *model.Clip, rig *model.Rig, in *InPlace, tracks []model.Tracks) error {
+	var mask geom.Vec3
+	for axis, part := range map[string]*float64{"x": &mask.X, "y": &mask.Y, "z": &mask.Z} {
+		if strings.Contains(in.Axes, axis) {
+			*part = 1
+		}
+	}
+	order, pose := rig.Order(), make(model.Pose, len(rig.Nodes))
+	movers, leader := findMovers(clip, rig, mask)
+	if in.Bone != model.None {
+		leader = in.Bone
+	}
+	if leader == model.None {
+		return nil
+	}
+	var start geom.Vec3
+	travels, moved := make([]geom.Vec3f, clip.Frames), make([][]geom.Vec3f, len(movers))
+	for frame := range clip.Frames {
+		if clip.Pose(rig, order, frame, pose); frame == 0 {
+			start = pose[leader].O
+		}
+		travel := pose[leader].O.Sub(start).Mul(mask)
+		travels[frame] = travel.Narrow()
+		for i, n := range movers {
+			toParent, ok := pose.Of(rig.Nodes[n].Parent).Inverse()
+			if !ok {
+				return diag.Errorf("bad root motion", "in_place: a node above the travelling bones is scaled to nothing").Fixf("leave the clip out of in_place")
+			}
+			moved[i] = append(moved[i], tracks[n].At(frame, rig.Nodes[n].Rest).T.Sub(toParent.Direction(travel)).Narrow())
+		}
+	}
+	tracks[in.Node].Positions = model.Shorten(travels)
+	for i, n := range movers {
+		tracks[n].Positions = model.Shorten(moved[i])
+	}
+	return nil
+}
+
+// findMovers lists the topmost nodes that travel along the masked axes. The leader is the one with most nodes below it.
+func findMovers(clip *model.Clip, rig *model.Rig, mask geom.Vec3) (movers []int32, leader int32) {
+	order, pose, start := rig.Order(), make(model.Pose, len(rig.Nodes)), make(model.Pose, len(rig.Nodes))
+	clip.Pose(rig, order, 0, start)
+	reach := make([]float64, len(rig.Nodes))
+	for frame := range clip.Frames {
+		clip.Pose(rig, order, frame, pose)
+		for n := range reach {
+			reach[n] = max(reach[n], pose[n].O.Sub(start[n].O).Mul(mask).Len())
+		}
+	}
+	below := make([]int, len(rig.Nodes))
+	for _, n := range slices.Backward(order) {
+		if parent := rig.Nodes[n].Parent; parent != model.None {
+			below[parent] += below[n] + 1
+		}
+	}
+	// A node that only swings about an ancestor does not travel, so its own position must be animated.
+	const noticeable = 1e-3
+	carried, least := make([]bool, len(rig.Nodes)), float64(noticeable*slices.Max(append(reach, 1e-6)))
+	leader = model.None
+	for _, n := range order {
+		if parent := rig.Nodes[n].Parent; parent != model.None && carried[parent] {
+			carried[n] = true
+		} else if reach[n] > least && len(clip.Positions.Of(n)) > 1 {
+			if carried[n], movers = true, append(movers, n); leader == model.None || below[n] > below[leader] {
+				leader = n
+			}
+		}
+	}
+	return movers, leader
+}

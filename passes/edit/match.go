@@ -1,0 +1,135 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Side is the rig, or a clip file.
+type Side struct {
+	Names *model.Names
+	Rig   *model.Rig
+}
+
+// Matcher pairs skeletons whose names differ by convention. It gives, for each bone of clip, one of rig or model.None.
+type Matcher func(rig, clip model.Skeleton) []int
+
+// matchNodes gives each node of the rig its twin in the clip file, or model.None: by name, then by name
+// without namespace, and then by convention if that pairs more joints.
+func matchNodes(rig, file Side, byConvention Matcher) []int32 {
+	own, theirs := model.NewSkeleton(rig.Names, rig.Rig, nil), model.NewSkeleton(file.Names, file.Rig, nil)
+	twins, used := slices.Repeat([]int32{model.None}, len(rig.Rig.Nodes)), make([]bool, len(file.Rig.Nodes))
+	pair := func(bone, other *model.Bone) {
+		if twins[bone.Node] == model.None && !used[other.Node] {
+			twins[bone.Node], used[other.Node] = other.Node, true
+		}
+	}
+	for _, spelling := range []func(string) string{func(name string) string { return name }, model.WithoutNamespace} {
+		places := make(map[string]int, len(theirs))
+		for i, bone := range theirs {
+			if _, repeated := places[spelling(bone.Name)]; repeated {
+				i = model.None // two characters in one file: a guess could take the wrong one
+			}
+			places[spelling(bone.Name)] = i
+		}
+		for b := range own {
+			if i, ok := places[spelling(own[b].Name)]; ok && i != model.None {
+				pair(&own[b], &theirs[i])
+			}
+		}
+	}
+	joints, paired := 0, 0
+	for _, bone := range own {
+		if bone.Joint {
+			if joints++; twins[bone.Node] != model.None {
+				paired++
+			}
+		}
+	}
+	spare := slices.ContainsFunc(theirs, func(bone model.Bone) bool { return !used[bone.Node] })
+	if spare && 2*paired <= joints {
+		for i, b := range byConvention(own, theirs) {
+			if b != model.None {
+				pair(&own[b], &theirs[i])
+			}
+		}
+	}
+	return twins
+}
+
+// reportMatch says how the two skeletons differ, and fails if they have nothing in common.
+func reportMatch(rig, file Side, twins []int32, log *diag.Log) error {
+	used, twinOf := make([]bool, len(file.Rig.Nodes)), make([]int32, len(file.Rig.Nodes))
+	var missing, extra, reparented []string
+	matched, joints := 0, 0
+	for n, twin := range twins {
+		isJoint := rig.Rig.Nodes[n].Role == model.Joint
+		if isJoint {
+			joints++
+		}
+		if twin == model.None {
+			if isJoint {
+				missing = append(missing, rig.Names.Nodes[n])
+			}
+			continue
+		}
+		used[twin], twinOf[twin], matched = true, int32(n), matched+1
+		for _, u := range file.Names.Unavailable {
+			if u.Node == twin && isJoint {
+				return &u.Why
+			}
+		}
+	}
+	if matched == 0 || joints > 0 && len(missing) == joints {
+		return diag.Errorf("clip matches no bone", "no bone of this clip file is in the rig: it has %s, and the rig %s", diag.List(boneNames(file)), diag.List(boneNames(rig))).
+			Fixf("take the file out of clip_files, or name its bones as the rig does")
+	}
+	for n, node := range file.Rig.Nodes {
+		if node.Role != model.Joint {
+			continue
+		}
+		if !used[n] {
+			extra = append(extra, file.Names.Nodes[n])
+			continue
+		}
+		// Bones that only one side has are reported already, so parents are compared among the shared joints.
+		theirs, own := file.Rig.SourceParent(int32(n)), rig.Rig.SourceParent(twinOf[n])
+		for theirs != model.None && (!used[theirs] || rig.Rig.Nodes[twinOf[theirs]].Role != model.Joint) {
+			theirs = file.Rig.SourceParent(theirs)
+		}
+		for own != model.None && (twins[own] == model.None || rig.Rig.Nodes[own].Role != model.Joint) {
+			own = rig.Rig.SourceParent(own)
+		}
+		if (own == model.None) != (theirs == model.None) || own != model.None && twins[own] != theirs {
+			reparented = append(reparented, rig.Names.Nodes[twinOf[n]])
+		}
+	}
+	if len(missing) > 0 {
+		log.Warnf("clip lacks bones", "the clip file lacks %s, which keep the rig's saved pose: %s", diag.Count(len(missing), "bone", "bones"), diag.List(missing)).
+			Fixf("export the clip from the same skeleton")
+	}
+	if len(extra) > 0 {
+		log.Warnf("clip has extra bones", "the rig lacks %s of the clip file: %s", diag.Count(len(extra), "bone", "bones"), diag.List(extra)).
+			Fixf("export the clip from the same skeleton")
+	}
+	if len(reparented) > 0 {
+		log.Warnf("clip has reparented bones", "these have other parents in the clip file than in the rig, and keep the clip's motion in the world: %s", diag.List(reparented)).
+			Fixf("export the clip from the same skeleton")
+	}
+	return nil
+}
+
+// boneNames lists a side's joints or, if it has none, its nodes.
+func boneNames(side Side) (names []string) {
+	for n, node := range side.Rig.Nodes {
+		if node.Role == model.Joint {
+			names = append(names, side.Names.Nodes[n])
+		}
+	}
+	if names == nil {
+		return side.Names.Nodes
+	}
+	return names
+}

@@ -1,0 +1,123 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// Available is a clip of the source or of a clip file.
+type Available struct {
+	model.ClipName
+	Frames int
+}
+
+// Adjustment changes the clip Name or, if From is set, adds one of that name.
+type Adjustment struct {
+	Name, From, Rename string
+	// Start and End count frames as the source does. End is the last.
+	Start, End    *int
+	Loop, InPlace *bool
+}
+
+// Selection is the settings that choose clips.
+type Selection struct {
+	// Clips is nil for all. These three hold patterns.
+	Clips         *[]string
+	Loop, InPlace []string
+	Adjustments   []Adjustment
+}
+
+// Chosen is a clip to export.
+type Chosen struct {
+	Name string
+	// From is its place among those available. It takes Frames of them, from Start on.
+	From, Start, Frames int
+	Loop, InPlace       bool
+}
+
+// SelectClips keeps the order of the available clips. One that is added follows the one that it is cut from.
+func SelectClips(available []Available, s *Selection, log *diag.Log) (chosen []Chosen, err error) {
+	names, places := make([]string, len(available)), make(map[string]int, len(available))
+	for i, clip := range available {
+		names[i], places[clip.Name] = clip.Name, i
+	}
+	unknown := func(setting, name string) {
+		err = errors.Join(err, diag.Errorf("unknown clip", "%s: there is no clip %q", setting, name).Fixf("%s", diag.Suggest(name, names)))
+	}
+	adjusted, added := map[int]Adjustment{}, map[int][]Adjustment{}
+	for _, a := range s.Adjustments {
+		switch from, ok := places[cmp.Or(a.From, a.Name)]; {
+		case !ok:
+			unknown("clip", cmp.Or(a.From, a.Name))
+		case a.From == "" || a.From == a.Name:
+			adjusted[from] = a
+		default:
+			added[from], names = append(added[from], a), append(names, a.Name)
+		}
+	}
+	for i, clip := range available {
+		adjustments := added[i]
+		if a := adjusted[i]; s.Clips == nil || model.Matches(*s.Clips, clip.Name) || a.Rename != "" && model.Matches(*s.Clips, a.Rename) {
+			a.Name, names = clip.Name, append(names, a.Rename)
+			adjustments = append([]Adjustment{a}, adjustments...)
+		}
+		for _, a := range adjustments {
+			one, cutErr := a.apply(clip, s)
+			one.From = i
+			chosen, err = append(chosen, one), errors.Join(err, cutErr)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	for _, list := range []struct {
+		setting  string
+		patterns []string
+	}{{"clips", *cmp.Or(s.Clips, new([]string))}, {"loop", s.Loop}, {"in_place", s.InPlace}} {
+		for i, pattern := range list.patterns {
+			switch {
+			case len(available) == 0 || slices.ContainsFunc(names, func(name string) bool { return model.Matches(list.patterns[i:i+1], name) }):
+			case list.setting == "clips" && !strings.ContainsAny(pattern, "*?["):
+				unknown(list.setting, pattern)
+			default:
+				log.Warnf("pattern matches nothing", "%s: no clip matches %q", list.setting, pattern).Fixf("%s", diag.Suggest(pattern, names))
+			}
+		}
+	}
+	taken := map[string]string{}
+	for _, clip := range chosen {
+		if other, clash := taken[strings.ToLower(clip.Name)]; clash {
+			err = errors.Join(err, diag.Errorf("name clash", "two clips would be named %q and %q", other, clip.Name).Fixf("rename one"))
+		}
+		taken[strings.ToLower(clip.Name)] = clip.Name
+	}
+	return chosen, err
+}
+
+func (a *Adjustment) apply(clip Available, s *Selection) (Chosen, error) {
+	name := cmp.Or(a.Rename, a.Name)
+	matches := func(patterns []string) *bool {
+		return new(model.Matches(patterns, name) || model.Matches(patterns, a.Name))
+	}
+	first, last := clip.FirstFrame, clip.FirstFrame+clip.Frames-1
+	start, end := *cmp.Or(a.Start, &first), *cmp.Or(a.End, &last)
+	out := Chosen{Name: name, Start: start - first, Frames: end - start + 1, Loop: *cmp.Or(a.Loop, matches(s.Loop)), InPlace: *cmp.Or(a.InPlace, matches(s.InPlace))}
+	if start < first || end > last || end < start {
+		return out, diag.Errorf("bad cut", "clip %q asks for frames %d to %d, and %q has %d to %d", a.Name, start, end, clip.Name, first, last).
+			Fixf("change its start and end")
+	}
+	return out, nil
+}
+
+// FileClipName names a take of a clip file. Takes are often all called "mixamo.com", so the name is
+// the file's stem, after any "@". Only where a file has several takes do their own names count too.
+func FileClipName(stem, take string, takes int) string {
+	stem = cmp.Or(stem[strings.LastIndexByte(stem, '@')+1:], stem)
+	if takes > 1 {
+		return stem + "_" + take
+	}
+	return stem
+}
