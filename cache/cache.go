@@ -189,6 +189,12 @@ func (c *Cache) Blob(place Place, digest Digest) []byte {
 	return nil
 }
 
+// Evicted reports whether the pack of a place is gone.
+func (c *Cache) Evicted(place Place) bool {
+	_, err := os.Stat(c.packs.path(place.Pack))
+	return os.IsNotExist(err)
+}
+
 // flush writes blobs before the records that refer to them.
 func (c *Cache) flush() {
 	c.flushMu.Lock()

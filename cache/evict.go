@@ -138,7 +138,7 @@ type Stats struct {
 }
 
 // Survey measures the cache. If visit is not nil, it is shown each sound record, which it must not keep;
-// it may call Blob, and no other method.
+// it may call Blob and Evicted, and no other method.
 func (c *Cache) Survey(visit func(record []byte)) Stats {
 	stats := Stats{Dir: c.Dir, MaxBytes: c.MaxSize}
 	if info, err := os.Stat(c.index.path); err == nil {

@@ -138,7 +138,24 @@ func Count(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
-	return strconv.Itoa(n) + " " + many
+	return Number(n) + " " + many
+}
+
+// Number writes a count with commas between thousands.
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Bytes writes a size to three digits.
+func Bytes(n int64) string {
+	size, units := float64(n), []string{"B", "KiB", "MiB", "GiB", "TiB"}
+	for size >= 999.5 && len(units) > 1 {
+		size, units = size/1024, units[1:]
+	}
+	return strconv.FormatFloat(size, 'g', 3, 64) + " " + units[0]
 }
 
 // Split returns the errors that errors.Join put together, or err alone.

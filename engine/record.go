@@ -178,22 +178,33 @@ func (s *step) store(res *result, trail []pastStep) {
 	j.Cache.Put(s.key, flat.Encode(&list).Bytes())
 }
 
-// Check reads every value that the cache's records refer to. It counts them, and those that are damaged
-// or gone; a build that needs one of those runs its step again.
-func Check(store *cache.Cache) (stats cache.Stats, values, lost int) {
+// Health is what Check found. A build that needs something damaged or evicted runs its step again.
+type Health struct {
+	cache.Stats
+	Values        int `json:"values"`
+	DamagedValues int `json:"damaged_values"`
+	EvictedValues int `json:"evicted_values"`
+}
+
+// Check reads every value that the cache's records refer to.
+func Check(store *cache.Cache) (health Health) {
 	seen := map[cache.Place]bool{}
-	stats = store.Survey(func(data []byte) {
+	stats := store.Survey(func(data []byte) {
 		var r record
 		if _, err := flat.Decode(data, &r); err != nil {
-			return // written by another version
+			return // it is no step's record, or another version wrote it
 		}
 		for _, value := range r.Values {
-			if value.Place.Pack != 0 && !seen[value.Place] {
-				if seen[value.Place], values = true, values+1; store.Blob(value.Place, value.Digest) == nil {
-					lost++
-				}
+			if value.Place.Pack == 0 || seen[value.Place] {
+				continue
+			}
+			if seen[value.Place], health.Values = true, health.Values+1; store.Evicted(value.Place) {
+				health.EvictedValues++
+			} else if store.Blob(value.Place, value.Digest) == nil {
+				health.DamagedValues++
 			}
 		}
 	})
-	return stats, values, lost
+	health.Stats = stats
+	return health
 }

@@ -65,6 +65,29 @@ func (w *Workspace) planFrom(target *schema.Target, trail []schema.Label) *Plan 
 	return kept.(*Plan)
 }
 
+// PlanCommand plans a job that a command makes up, as if it stood in a package. Its outputs keep their names.
+func (w *Workspace) PlanCommand(pkg string, plan func(*Planner) (*Job, error)) (*Job, error) {
+	target := &schema.Target{Label: schema.Label{Package: pkg}}
+	p := &Planner{Label: target.Label, workspace: w, plan: &Plan{Target: target, Files: w.Tree.View()}}
+	job, err := plan(p)
+	if err != nil {
+		return nil, err
+	}
+	run := job.Run
+	job.plan, job.Paths, job.Run = p.plan, job.Outputs, func(r *Run) (Result, error) {
+		r.Files.Include(p.plan.Files)
+		return run(r)
+	}
+	return job, nil
+}
+
+// Lister is what glob() reads through, for values that do not come from a BUILD file.
+func (p *Planner) Lister() schema.Lister {
+	return func(dir string, depth int) ([]string, error) {
+		return listFiles(p.plan.Files, p.plan.Files, dir, depth)
+	}
+}
+
 // Errorf makes an error about the target's first line.
 func (p *Planner) Errorf(format string, args ...any) *diag.Message {
 	return p.plan.Target.Position.Errorf(format, args...)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -33,6 +34,13 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 		"zipmap": stdlib.ZipmapFunc, "basename": textFunction(path.Base), "dirname": textFunction(path.Dir), "stem": textFunction(Stem),
 	}
 })
+
+// newContext has all the functions in one table, where HCL looks for what a misspelt name may mean.
+func newContext(files Lister, pkg string) *hcl.EvalContext {
+	ctx := &hcl.EvalContext{Functions: maps.Clone(functions())}
+	ctx.Functions["glob"] = globFunction(files, pkg)
+	return ctx
+}
 
 // Functions lists the functions that a BUILD file may call.
 func Functions() []string {

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/rigbuild/rigbuild/diag"
 )
@@ -61,8 +60,7 @@ func Load(pkg string, data []byte, types []BlockType, files Lister) *Package {
 	}
 	content, problems := body.Content(top)
 	d.report(problems)
-	d.ctx = (&hcl.EvalContext{Functions: functions()}).NewChild()
-	d.ctx.Functions = map[string]function.Function{"glob": globFunction(files, pkg)}
+	d.ctx = newContext(files, pkg)
 	d.evaluateLocals(content.Blocks.OfType("locals"))
 
 	blocks := slices.DeleteFunc(content.Blocks, func(block *hcl.Block) bool {

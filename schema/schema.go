@@ -11,7 +11,8 @@
 //	oneof:"a|b"  min:"1"  max:"4"
 //
 // An attribute is a string, number or bool, a Label or Path, an encoding.TextUnmarshaler, or a slice, array,
-// map or pointer of those. An embedded struct adds its own.
+// map or pointer of those. An array type with a method Repeats may be given as one item for all. An embedded
+// struct adds its own attributes.
 package schema
 
 import (
@@ -124,7 +125,7 @@ func shapeOf(t reflect.Type) *shape {
 			m.name, m.required = strings.CutSuffix(name, ",required")
 			s.members, s.body.Attributes = append(s.members, m), append(s.body.Attributes, hcl.AttributeSchema{Name: m.name, Required: m.required})
 			if text, ok := field.Tag.Lookup("default"); ok {
-				if err := m.setText(s.defaults, text, ""); err != nil {
+				if err := m.setText(s.defaults, text, scope{}); err != nil {
 					panic(fmt.Sprintf("schema: the default of %s.%s: %v", t, field.Name, err))
 				}
 			}

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"encoding"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -10,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -47,6 +44,9 @@ func (m *member) assign(to reflect.Value, value cty.Value, pkg string) error {
 		to.Set(reflect.New(t.Elem()))
 		return m.assign(to.Elem(), value, pkg)
 	case kind == reflect.Slice || kind == reflect.Array:
+		if _, repeats := to.Interface().(interface{ Repeats() }); repeats && value.Type().IsPrimitiveType() {
+			value = cty.TupleVal(slices.Repeat([]cty.Value{value}, t.Len()))
+		}
 		if of := value.Type(); !of.IsTupleType() && !of.IsListType() && !of.IsSetType() {
 			return wrong()
 		}
@@ -155,104 +155,4 @@ func plural(t reflect.Type) string {
 		return noun + "s of " + of
 	}
 	return noun + "s"
-}
-
-// setText reads an HCL value or a bare word. For a list, a bare word is its one item.
-func (m *member) setText(block reflect.Value, text, pkg string) error {
-	to, value, t := block.FieldByIndex(m.index), cty.StringVal(text), m.typ
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if strings.HasPrefix(text, `"`) || !isText(t) && (strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")) {
-		expression, problems := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-		if !problems.HasErrors() {
-			value, problems = expression.Value(bareWords(expression))
-		}
-		if problems.HasErrors() {
-			return errors.New(strings.ToLower(problems[0].Summary) + ": " + problems[0].Detail)
-		}
-	}
-	if t.Kind() == reflect.Slice && value.Type() == cty.String {
-		value = cty.TupleVal([]cty.Value{value})
-	}
-	return m.assign(to, value, pkg)
-}
-
-// bareWords lets a word stand for itself inside a list, since shells eat quotes.
-func bareWords(expression hcl.Expression) *hcl.EvalContext {
-	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{}}
-	for _, variable := range expression.Variables() {
-		ctx.Variables[variable.RootName()] = cty.StringVal(variable.RootName())
-	}
-	return ctx
-}
-
-// Set applies "name=value" to the first of some blocks that has the attribute. They are pointers to structs.
-// One inside a nested block is "block.name", or "block.label.name". Paths are relative to the package pkg.
-func Set(assignment, pkg string, blocks ...any) error {
-	name, text, ok := strings.Cut(assignment, "=")
-	if !ok {
-		return fmt.Errorf("%q is not NAME=VALUE", assignment)
-	}
-	name = strings.TrimSpace(name)
-	first, _, _ := strings.Cut(name, ".")
-	var known []string
-	for _, block := range blocks {
-		value := reflect.ValueOf(block).Elem()
-		s := shapeOf(value.Type())
-		if s.member(first) != nil {
-			if err := s.set(value, name, strings.TrimSpace(text), pkg); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			return nil
-		}
-		known = append(known, s.names()...)
-	}
-	return fmt.Errorf("there is no setting %q; %s", first, diag.Suggest(first, known))
-}
-
-func (s *shape) names() (names []string) {
-	for _, m := range s.members {
-		names = append(names, m.name)
-	}
-	return names
-}
-
-func (s *shape) set(block reflect.Value, name, text, pkg string) error {
-	name, rest, deeper := strings.Cut(name, ".")
-	m := s.member(name)
-	switch {
-	case m == nil:
-		return fmt.Errorf("there is no setting %q; %s", name, diag.Suggest(name, s.names()))
-	case m.nested == nil && deeper:
-		return fmt.Errorf("%s is not a block", name)
-	}
-	whereOf(block).mark(name, Position{})
-	if m.nested == nil {
-		return m.setText(block, text, pkg)
-	}
-	field, label := block.FieldByIndex(m.index), ""
-	if last := strings.LastIndexByte(rest, '.'); m.nested.label != nil {
-		label, rest, deeper = rest[:max(last, 0)], rest[last+1:], last > 0
-	}
-	if !deeper {
-		return fmt.Errorf("it is a block; write %s%s.%s=VALUE", name, map[bool]string{true: ".NAME"}[m.nested.label != nil], m.nested.members[0].name)
-	}
-	if m.typ.Kind() == reflect.Pointer {
-		if field.IsNil() {
-			field.Set(m.nested.new().Addr())
-		}
-		return m.nested.set(field.Elem(), rest, text, pkg)
-	}
-	i := m.nested.find(field, label)
-	if m.nested.label == nil {
-		i = field.Len() - 1
-	}
-	if i < 0 {
-		i = field.Len()
-		if field.Set(reflect.Append(field, m.nested.new())); m.nested.label != nil {
-			field.Index(i).FieldByIndex(m.nested.label).SetString(label)
-		}
-	}
-	return m.nested.set(field.Index(i), rest, text, pkg)
 }

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/build"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+const patternHelp = `A pattern is //pkg:name, //pkg:all, or //pkg/... for a package
+and all below it. Without the //, it is relative to the current folder. The default is "...".`
+
+type buildFlags struct {
+	stepFlags
+	check    bool
+	manifest string
+}
+
+func (a *app) buildCommand() *cobra.Command {
+	flags := new(buildFlags)
+	command := &cobra.Command{
+		Use:     "build [PATTERN]...",
+		Short:   "Bring the outputs of targets up to date (the default command)",
+		Long:    "Bring the outputs of targets up to date. " + patternHelp,
+		Example: "  rigbuild //chars/spider:x42\n  rigbuild build //... --explain",
+		Args:    cobra.ArbitraryArgs,
+		RunE: func(command *cobra.Command, args []string) error {
+			opts, pkg, err := a.workspaceOptions()
+			var patterns []schema.Pattern
+			if err == nil {
+				patterns, err = parsePatterns(args, pkg)
+			}
+			if err == nil {
+				_, err = a.build(command.Context(), opts, patterns, flags)
+			}
+			if _, isUsage := errors.AsType[usageError](err); isUsage && len(args) > 0 {
+				if meant := command.SuggestionsFor(args[0]); len(meant) > 0 {
+					return usagef("there is no command %q; did you mean %q?", args[0], meant[0])
+				}
+			}
+			return err
+		},
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&flags.check, "check", false, "write no output, and fail if any is not as it would be written")
+	command.Flags().StringVar(&flags.manifest, "manifest", "", "write each output's digest, and its sources', to `FILE`, as JSON")
+	return command
+}
+
+// build runs one build and reports it. The result is nil only if the build could not run at all.
+func (a *app) build(ctx context.Context, opts build.Options, patterns []schema.Pattern, flags *buildFlags) (*build.Result, error) {
+	flags.apply(a, &opts)
+	opts.Check = flags.check
+	opts.Finished = func(outcome *build.Outcome) {
+		if outcome.State == build.Built || outcome.State == build.WouldBuild {
+			a.printOutcome(outcome)
+			a.flush()
+		}
+	}
+	session := build.Open(opts)
+	result, err := session.Build(ctx, patterns)
+	session.Close()
+	if err != nil {
+		return nil, asUsage(err)
+	}
+	for outcome := range result.Outcomes {
+		flags.judge(outcome)
+	}
+	failed := a.summarise(result)
+	err = flags.writeReport(a, result.Outcomes)
+	if flags.manifest != "" && !flags.dryRun {
+		err = errors.Join(err, writeJSON(a.abs(flags.manifest), result.Manifest()))
+	}
+	if err == nil && failed {
+		err = errReported
+	}
+	return result, err
+}
+
+func (a *app) printOutcome(outcome *build.Outcome) {
+	if outcome.Summary == "" {
+		a.printf("%s %s", outcome.State, a.show(outcome.Name))
+	} else {
+		a.printf("%s %s: %s", outcome.State, a.show(outcome.Name), outcome.Summary)
+	}
+}
+
+// fewJobs is the most for which those that are up to date are listed too.
+const fewJobs = 12
+
+// summarise shows the build's messages and counts, and reports whether anything failed.
+func (a *app) summarise(result *build.Result) (failed bool) {
+	counts, causes, jobs := map[build.State]int{}, map[string]int{}, 0
+	messages := result.Messages
+	for outcome := range result.Outcomes {
+		counts[outcome.State]++
+		jobs++
+		if messages = append(messages, outcome.Messages...); outcome.State == build.Failed {
+			causes[causeOfFailure(outcome)]++
+		}
+	}
+	for outcome := range result.Outcomes {
+		if jobs > fewJobs && !a.verbose {
+			break
+		}
+		if outcome.State == build.UpToDate {
+			a.printOutcome(outcome)
+		}
+	}
+	for _, name := range result.Removed {
+		a.printf("removed %s", a.show(name))
+	}
+	a.printMessages(messages)
+
+	var parts []string
+	for _, state := range []build.State{build.Built, build.WouldBuild, build.UpToDate, build.Failed} {
+		if counts[state] > 0 {
+			parts = append(parts, diag.Number(counts[state])+" "+string(state))
+		}
+	}
+	switch {
+	case jobs == 0:
+		a.errorf("nothing to build: these targets make no outputs")
+	case counts[build.Failed] > 0:
+		a.errorf("%s", strings.Join(parts, ", "))
+		for _, cause := range slices.SortedFunc(maps.Keys(causes), func(a, b string) int { return cmp.Or(causes[b]-causes[a], cmp.Compare(a, b)) }) {
+			a.errorf("  %6s  %s", diag.Number(causes[cause]), cause)
+		}
+	case jobs > 1:
+		a.printf("%s", strings.Join(parts, ", "))
+	}
+	return counts[build.Failed] > 0 || slices.ContainsFunc(result.Messages, func(m diag.Message) bool { return m.Level == diag.Error })
+}
+
+func causeOfFailure(outcome *build.Outcome) string {
+	for _, m := range outcome.Messages {
+		if m.Level == diag.Error {
+			return m.Cause
+		}
+	}
+	return "warnings, with --warnings-as-errors"
+}

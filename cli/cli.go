@@ -1,0 +1,120 @@
+// Package cli is the rigbuild command. A studio's own main package calls Main with rules of its own.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/rules"
+	"github.com/rigbuild/rigbuild/rules/builtin"
+)
+
+// The exit statuses.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// spareHeap is garbage that may pile up before the collector runs. Most commands end before that.
+const spareHeap = 32 << 20
+
+// Main runs the command that the process's arguments name, and exits.
+func Main(rules ...rules.Rule) {
+	ballast := make([]byte, spareHeap) // never touched, so it takes no memory itself
+	ctx, interrupt := context.WithCancel(context.Background())
+	go func() {
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+		<-signals
+		signal.Stop(signals) // a second one ends the process at once
+		interrupt()
+	}()
+	status := Run(ctx, rules, os.Args[1:], os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
+
+// Run runs one command, and returns its exit status.
+func Run(ctx context.Context, rules []rules.Rule, args []string, stdout, stderr io.Writer) int {
+	a := &app{rules: rules, terminal: newTerminal(stdout, stderr)}
+	defer a.flush()
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	_, isUsage := errors.AsType[usageError](err)
+	if _, isSetting := errors.AsType[*builtin.UsageError](err); isSetting || err != nil && !a.started {
+		isUsage = true
+	}
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return exitFailed
+	case ctx.Err() != nil:
+		a.errorf("interrupted; the steps that had finished are kept")
+		return exitInterrupted
+	}
+	if a.printError(err); !isUsage {
+		return exitFailed
+	}
+	if !a.started {
+		a.errorf("see `%s --help`", command.CommandPath())
+	}
+	return exitUsage
+}
+
+// errReported ends a command whose failures have been shown.
+var errReported = errors.New("failed")
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// app is the state that commands share.
+type app struct {
+	*terminal
+	rules []rules.Rule
+	globalFlags
+	// started is set once the command line has been parsed.
+	started bool
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := a.buildCommand()
+	root.Use, root.Short = "rigbuild [PATTERN]...", "Export game characters and props, redoing only what changed"
+	root.Long = root.Short + ".\n\nWith no command, rigbuild builds. " + patternHelp
+	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		a.started = true
+		return a.globalFlags.check()
+	}
+	a.globalFlags.register(root)
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "show every message, however many are alike")
+	root.AddCommand(
+		a.buildCommand(),
+		a.exportCommand(),
+		a.lockCommand(),
+		a.cleanCommand(),
+		a.cacheCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+func init() {
+	cobra.MousetrapHelpText = "" // looking for the parent process is slow on Windows
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"iter"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/build"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
+)
+
+// stepFlags are those of the commands that run steps.
+type stepFlags struct {
+	report                  string
+	explain, dryRun, verify bool
+	warningsAsErrors        bool
+
+	mu    sync.Mutex
+	steps []engine.Event
+}
+
+func (f *stepFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.report, "report", "", "write each step and each output to `FILE`, as JSON")
+	flags.BoolVar(&f.explain, "explain", false, "say why each step runs")
+	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "say which steps would run first, and why; write nothing")
+	flags.BoolVar(&f.verify, "verify", false, "run every step again, compare it with the cache, and measure the error on every vertex")
+	flags.BoolVar(&f.warningsAsErrors, "warnings-as-errors", false, "fail if there is any warning, also one from the cache")
+}
+
+// apply has the session report to the flags.
+func (f *stepFlags) apply(a *app, opts *build.Options) {
+	opts.Engine.Explain, opts.Engine.DryRun, opts.Engine.Verify = f.explain || f.dryRun, f.dryRun, f.verify
+	if f.report == "" && !opts.Engine.Explain {
+		return
+	}
+	opts.Engine.Observe = func(e engine.Event) {
+		if e.Status == engine.Started {
+			return
+		}
+		if e.Reason != "" {
+			a.errorf("%-9s %s %s: %s", e.Status, e.Pass, e.Subject, e.Reason)
+		}
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.steps = append(f.steps, e)
+	}
+}
+
+// judge fails an outcome with a warning, if that was asked for.
+func (f *stepFlags) judge(outcome *build.Outcome) {
+	for _, m := range outcome.Messages {
+		if f.warningsAsErrors && m.Level == diag.Warning {
+			outcome.State = build.Failed
+		}
+	}
+}
+
+// writeReport writes the file of --report, if there is to be one.
+func (f *stepFlags) writeReport(a *app, outcomes iter.Seq[*build.Outcome]) error {
+	if f.report == "" {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	report := struct {
+		Steps []engine.Event   `json:"steps"`
+		Jobs  []*build.Outcome `json:"jobs"`
+	}{append([]engine.Event{}, f.steps...), []*build.Outcome{}}
+	for outcome := range outcomes {
+		report.Jobs = append(report.Jobs, outcome)
+	}
+	return writeJSON(a.abs(f.report), report)
+}

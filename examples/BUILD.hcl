@@ -1,0 +1,18 @@
+# Settings that the packages below share.
+
+export_settings "game" {
+  max_influences = 3
+  min_weight     = 0.02
+  max_error      = "1mm"
+}
+
+# For the x42 engine itself, which looks along the -X of a file and turns two bones to aim.
+export_settings "x42_engine" {
+  inherit            = ":game"
+  keep_bones         = ["spine_base", "neck_base"]
+  max_group_vertices = 4999 # what its stencil shadows can take
+
+  root_transform {
+    rotate = [0, -90, 0]
+  }
+}

@@ -1,0 +1,21 @@
+scene "robot" {
+  src        = "robot.fbx"
+  clip_files = glob("anim/*.fbx")
+}
+
+x42 "x42" {
+  scene         = ":robot"
+  settings      = "//:game"
+  skeleton_lock = "skeleton.lock"
+  loop          = ["Idle", "Walk"]
+  in_place      = ["Walk"]
+
+  tag "tag_weapon" {
+    bone      = "RightHand"
+    translate = [-8, 0, 0]
+  }
+
+  anim_group "torso" {
+    root = "Spine"
+  }
+}

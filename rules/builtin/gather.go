@@ -1,0 +1,137 @@
+package builtin
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/edit"
+	"github.com/rigbuild/rigbuild/passes/gather"
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/naming"
+)
+
+// Gathered is a source as it was read. Each part has a digest of its own, so an edit reaches only what it touches.
+type Gathered struct {
+	Names     engine.Value[model.Names]
+	Rig       engine.Value[model.Rig]
+	Geometry  engine.Value[model.Geometry]
+	Skin      engine.Value[model.Skin]
+	Materials engine.Value[model.Materials]
+	Clips     []engine.Value[model.Clip]
+	// Available describes each of Clips.
+	Available []edit.Available
+	// Nodes counts those of the source, and Triangles those of all LODs.
+	Nodes, Triangles int
+}
+
+var gatherPass = engine.NewPass("gather", func(t *engine.Task, in *GatherInput) (Gathered, error) {
+	format, err := formatOf(in.Format)
+	if err != nil {
+		return Gathered{}, err
+	}
+	scene, err := gather.Gather(format.Reader, &gather.Request{Data: in.Source.Bytes(), Files: t.Beside(in.Source), Options: in.Options, Log: &t.Log})
+	if err != nil {
+		return Gathered{}, err
+	}
+	out := Gathered{Names: engine.Make(&scene.Names), Rig: engine.Make(&scene.Rig), Geometry: engine.Make(&scene.Geometry), Skin: engine.Make(&scene.Skin), Materials: engine.Make(&scene.Materials)}
+	for i := range scene.Clips {
+		out.Clips = append(out.Clips, engine.Make(&scene.Clips[i]))
+		out.Available = append(out.Available, edit.Available{ClipName: scene.Names.Clips[i], Frames: scene.Clips[i].Frames})
+	}
+	scene.Names.Clips = nil // or a new clip would look like a change of names
+	for _, node := range scene.Rig.Nodes {
+		if !node.Role.Helper() {
+			out.Nodes++
+		}
+	}
+	for _, mesh := range scene.Geometry.Meshes {
+		out.Triangles += len(mesh.Indices) / 3
+	}
+	return out, nil
+})
+
+// Gather reads the file.
+func (in *GatherInput) Gather(t *engine.Task) (Gathered, error) {
+	return gatherPass.Run(t.About(in.Source), *in)
+}
+
+type bindClipsInput struct {
+	Names, ClipNames engine.Value[model.Names]
+	Rig, ClipRig     engine.Value[model.Rig]
+	Clips            []engine.Value[model.Clip]
+}
+
+var bindClipsPass = engine.NewPass("bind_clips", func(t *engine.Task, in *bindClipsInput) ([]engine.Value[model.Clip], error) {
+	clips := getAll(in.Clips)
+	if len(clips) == 0 {
+		t.Log.Warnf("clip file without animation", "the clip file holds no animation, so its clip is the one pose that it was saved in").Fixf("export it with its animation")
+		clips = []*model.Clip{stillClip()}
+	}
+	bound, err := edit.BindClips(edit.Side{Names: in.Names.Get(), Rig: in.Rig.Get()}, edit.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get()}, clips, naming.Match, &t.Log)
+	out := make([]engine.Value[model.Clip], len(bound))
+	for i, clip := range bound {
+		out[i] = engine.Make(clip)
+	}
+	return out, err
+})
+
+// stillClip is the saved pose, for one frame.
+func stillClip() *model.Clip { return &model.Clip{Frames: 1, Rate: 30} }
+
+func getAll[T any](values []engine.Value[T]) []*T {
+	all := make([]*T, len(values))
+	for i, value := range values {
+		all[i] = value.Get()
+	}
+	return all
+}
+
+// sourceClip is a clip of the source or of a clip file, on the source's rig.
+type sourceClip struct {
+	edit.Available
+	clip engine.Value[model.Clip]
+	file engine.File
+}
+
+// gatherAll reads the source and its clip files side by side.
+func (in *Input) gatherAll(t *engine.Task) (source Gathered, clips []sourceClip, err error) {
+	files, bound := make([]Gathered, len(in.ClipFiles)), make([][]engine.Value[model.Clip], len(in.ClipFiles))
+	read := make([]bool, 1+len(files))
+	err = t.Each(len(read), func(t *engine.Task, i int) (err error) {
+		if i == 0 {
+			source, err = in.Source.Gather(t)
+		} else {
+			files[i-1], err = in.ClipFiles[i-1].Gather(t)
+		}
+		read[i] = err == nil
+		return err
+	})
+	err = errors.Join(err, t.Each(len(files), func(t *engine.Task, i int) (err error) {
+		if file := &files[i]; read[0] && read[1+i] {
+			bound[i], err = bindClipsPass.Run(t.About(in.ClipFiles[i].Source), bindClipsInput{source.Names, file.Names, source.Rig, file.Rig, file.Clips})
+		}
+		return err
+	}))
+	if err != nil {
+		return source, nil, err
+	}
+	taken := model.NameSet{}
+	for i, clip := range source.Clips {
+		clips, taken[strings.ToLower(source.Available[i].Name)] = append(clips, sourceClip{source.Available[i], clip, in.Source.Source}), 1
+	}
+	for f, file := range in.ClipFiles {
+		for i, clip := range bound[f] {
+			take := edit.Available{Frames: 1}
+			if i < len(files[f].Available) {
+				take = files[f].Available[i]
+			}
+			name := edit.FileClipName(file.Stem, take.Name, len(bound[f]))
+			if take.Name = taken.Claim(name, strings.ToLower); take.Name != name {
+				t.About(file.Source).Log.Warnf("repeated names", "there is another clip named %q, so this one became %q", name, take.Name).Fixf("rename the file")
+			}
+			clips = append(clips, sourceClip{take, clip, file.Source})
+		}
+	}
+	return source, clips, nil
+}

@@ -1,0 +1,163 @@
+package builtin
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/rules"
+)
+
+// Order lists the bones and tags of a file by their names in the source, and its clips by their final names.
+type Order struct{ Bones, Tags, Clips []string }
+
+// lockFile is a skeleton lock as it is stored.
+type lockFile struct {
+	Version int      `json:"version"`
+	Bones   []string `json:"bones"`
+	Tags    []string `json:"tags"`
+	// Clips has a list for each output that shares the lock, by its path in the output folder.
+	Clips map[string][]string `json:"clips"`
+}
+
+const lockVersion = 1
+
+func (e *Export) lockKey() string { return path.Join(e.Label.Package, e.Output) }
+
+func (l *lockFile) orderOf(e *Export) *Order { return &Order{l.Bones, l.Tags, l.Clips[e.lockKey()]} }
+
+func (e *Export) readLock(run *rules.Run) (*lockFile, error) {
+	lock := new(lockFile)
+	file, err := run.Open(rules.Source{Path: e.Lock})
+	if errors.Is(err, fs.ErrNotExist) {
+		return lock, nil
+	}
+	var data *[]byte
+	if load(run.Task, file.Content(), &data, &err); err != nil {
+		return lock, err
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), *data) // bad text is bad JSON below
+	if err := json.Unmarshal(text, lock); err != nil {
+		return lock, engine.At(e.Lock, diag.Errorf("bad lock", "the skeleton lock is not valid: %v", err).Fixf("mend it, or take it from version control again"))
+	}
+	if lock.Version != lockVersion {
+		return lock, engine.At(e.Lock, diag.Errorf("bad lock", "the skeleton lock is of version %d, and this rigbuild knows %d", lock.Version, lockVersion).Fixf("install a newer rigbuild"))
+	}
+	return lock, nil
+}
+
+// checkLock fails if a file's order is not the locked one.
+func (e *Export) checkLock(locked, found *Order) error {
+	changes := locked.changesTo(found)
+	if len(changes) == 0 {
+		return nil
+	}
+	text := e.Output + " no longer matches its skeleton lock: "
+	if len(locked.Bones)+len(locked.Tags)+len(locked.Clips) == 0 {
+		text = "the skeleton lock is missing or empty, and " + e.Output + " needs it: "
+	}
+	return engine.At(e.Lock, diag.Errorf("skeleton changed", "%s", text+strings.Join(changes, "; ")).
+		Fixf("if game code can follow, run `rigbuild lock %s` and check the file in", e.Label))
+}
+
+func (o *Order) changesTo(now *Order) []string {
+	return slices.Concat(listChanges("bones", o.Bones, now.Bones), listChanges("tags", o.Tags, now.Tags), listChanges("clips", o.Clips, now.Clips))
+}
+
+func listChanges(kind string, old, now []string) (changes []string) {
+	before, after := placesOf(old), placesOf(now)
+	var added, removed, moved []string
+	for i, name := range now {
+		if place, known := before[name]; !known {
+			added = append(added, name)
+		} else if place != i {
+			moved = append(moved, fmt.Sprintf("%s: %d → %d", name, place, i))
+		}
+	}
+	for _, name := range old {
+		if _, kept := after[name]; !kept {
+			removed = append(removed, name)
+		}
+	}
+	for i, names := range [][]string{added, removed, moved} {
+		if len(names) > 0 {
+			changes = append(changes, fmt.Sprintf("%s %s: %s", kind, [...]string{"added", "removed", "moved"}[i], diag.List(names)))
+		}
+	}
+	return changes
+}
+
+// LockJob returns a job whose one output is the export's lock as it should be. Its summary lists the
+// changes, and is empty if there are none. What is locked keeps its place as far as it can.
+func (e *Export) LockJob(export *rules.Job) *rules.Job {
+	job := *export
+	job.Outputs, job.Paths = []string{e.Lock}, []string{e.Lock}
+	job.Run = func(run *rules.Run) (rules.Result, error) {
+		lock, err := e.readLock(run)
+		if err != nil {
+			return rules.Result{}, err
+		}
+		in, err := e.Open(run)
+		if err != nil {
+			return rules.Result{}, err
+		}
+		out, err := e.write(run.Task, in)
+		if err != nil {
+			return rules.Result{}, err
+		}
+		if lock.Clips == nil {
+			lock.Clips = map[string][]string{}
+		}
+		list := func(names []string) []string { return append([]string{}, names...) } // not null
+		lock.Version, lock.Bones, lock.Tags, lock.Clips[e.lockKey()] = lockVersion, list(out.Order.Bones), list(out.Order.Tags), list(out.Order.Clips)
+		text, err := json.MarshalIndent(lock, "", "  ")
+		return rules.Result{Files: []engine.Blob{engine.Make(new(append(text, '\n')))}, Summary: strings.Join(in.Lock.changesTo(out.Order), "; ")}, err
+	}
+	return &job
+}
+
+// places gives names their indices.
+type places map[string]int
+
+func placesOf(names []string) places {
+	p := make(places, len(names))
+	for i, name := range slices.Backward(names) {
+		p[name] = i
+	}
+	return p
+}
+
+// of puts a name that is not there after all that are.
+func (p places) of(name string) int {
+	if place, ok := p[name]; ok {
+		return place
+	}
+	return math.MaxInt32
+}
+
+// find returns the indices of those of some names that are there.
+func (p places) find(names []string) (found []int32) {
+	for _, name := range names {
+		if place, ok := p[name]; ok {
+			found = append(found, int32(place))
+		}
+	}
+	return found
+}
+
+func namesAt(names []string, indices []int32) (picked []string) {
+	for _, i := range indices {
+		picked = append(picked, names[i])
+	}
+	return picked
+}

@@ -1,0 +1,212 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/edit"
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/optimize"
+)
+
+// Prepared is a scene after the steps that depend neither on the output's format nor on the error allowed.
+type Prepared struct {
+	*Input
+	Gathered Gathered
+	// Names and Rig hold the edits. The names are still the source's.
+	Names engine.Value[model.Names]
+	Rig   engine.Value[model.Rig]
+	edit.Resolved
+	// Skin is limited to the settings' influences.
+	Skin     engine.Value[model.Skin]
+	Measures engine.Value[optimize.Measures]
+	// Size is the diagonal of the saved pose, in metres.
+	Size float64
+	// Clips has one with no name if there is no animation.
+	Clips []PreparedClip
+}
+
+// PreparedClip is a clip as it is to be exported.
+type PreparedClip struct {
+	edit.Chosen
+	Clip   engine.Value[model.Clip]
+	Motion engine.Value[optimize.Motion]
+	File   engine.File
+}
+
+// task shows a step with the clip's file and name.
+func (c *PreparedClip) task(t *engine.Task) *engine.Task { return t.About(c.File).For(c.Name) }
+
+// Prepare gathers the scene and applies its edits.
+func (in *Input) Prepare(t *engine.Task) (*Prepared, error) {
+	t = t.About(in.Source.Source)
+	source, clips, err := in.gatherAll(t)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prepared{Input: in, Gathered: source}
+	if err := p.chooseClips(t, clips); err != nil {
+		return nil, t.Locate(err)
+	}
+	edits := in.Settings.edits(slices.ContainsFunc(p.Clips, func(c PreparedClip) bool { return c.InPlace }))
+	if in.Lock != nil {
+		edits.Locked = slices.Sorted(slices.Values(in.Lock.Bones))
+	}
+	resolved, err := resolvePass.Run(t, resolveInput{source.Names, source.Rig, edits})
+	if err != nil {
+		return nil, err
+	}
+	p.Names, p.Rig, p.Resolved = resolved.Names, resolved.Rig, resolved.Resolved
+	return p, t.Each(1+len(p.Clips), func(t *engine.Task, i int) error {
+		if i == 0 {
+			return p.prepareSkin(t)
+		}
+		return p.prepareClip(t, &p.Clips[i-1], clips)
+	})
+}
+
+func (p *Prepared) chooseClips(t *engine.Task, clips []sourceClip) error {
+	available := make([]edit.Available, len(clips))
+	for i, clip := range clips {
+		available[i] = clip.Available
+	}
+	if !p.Source.NoAnimation {
+		chosen, err := edit.SelectClips(available, p.Settings.selection(), &t.Log)
+		if err != nil {
+			return err
+		}
+		for _, c := range chosen {
+			p.Clips = append(p.Clips, PreparedClip{Chosen: c, Clip: clips[c.From].clip, File: clips[c.From].file})
+		}
+	}
+	if p.Lock != nil {
+		places := placesOf(p.Lock.Clips)
+		slices.SortStableFunc(p.Clips, func(a, b PreparedClip) int { return places.of(a.Name) - places.of(b.Name) })
+	}
+	if len(p.Clips) == 0 {
+		p.Clips = []PreparedClip{{Chosen: edit.Chosen{Frames: 1}, File: p.Source.Source}}
+	}
+	return nil
+}
+
+func (p *Prepared) prepareSkin(t *engine.Task) (err error) {
+	skin := p.Gathered.Skin
+	if len(p.Unweighted) > 0 {
+		if skin, err = removeWeightsPass.Run(t, removeWeightsInput{skin, p.Gathered.Rig, p.Unweighted}); err != nil {
+			return err
+		}
+	}
+	limited, err := limitPass.Run(t, limitInput{skin, p.Settings.MaxInfluences, p.Settings.MinWeight})
+	if err != nil {
+		return err
+	}
+	measured, err := measurePass.Run(t, measureInput{p.Gathered.Geometry, limited, p.Rig})
+	p.Skin, p.Measures, p.Size = limited.Skin, measured.Measures, measured.Size
+	return err
+}
+
+func (p *Prepared) prepareClip(t *engine.Task, c *PreparedClip, clips []sourceClip) (err error) {
+	if !c.Clip.Present() {
+		return nil
+	}
+	t = c.task(t)
+	if c.Frames != clips[c.From].Frames || c.InPlace || len(p.Moved) > 0 {
+		edits := edit.ClipEdits{Start: c.Start, Frames: c.Frames, Moved: p.Moved}
+		if c.InPlace {
+			edits.InPlace = &edit.InPlace{Node: p.MotionNode, Bone: p.MotionBone, Axes: p.Settings.rootMotion().Axes}
+		}
+		if c.Clip, err = editClipPass.Run(t, editClipInput{c.Clip, p.Gathered.Rig, p.Rig, edits}); err != nil {
+			return err
+		}
+	}
+	c.Motion, err = motionPass.Run(t, motionInput{c.Clip})
+	return err
+}
+
+// same returns an input itself if a pass left it alone, so that it is neither hashed nor stored again.
+func same[T any](input engine.Value[T], output *T) engine.Value[T] {
+	if input.Get() == output {
+		return input
+	}
+	return engine.Make(output)
+}
+
+type (
+	resolveInput struct {
+		Names engine.Value[model.Names]
+		Rig   engine.Value[model.Rig]
+		edit.Edits
+	}
+	resolveOutput struct {
+		Names engine.Value[model.Names]
+		Rig   engine.Value[model.Rig]
+		edit.Resolved
+	}
+)
+
+var resolvePass = engine.NewPass("resolve_names", func(t *engine.Task, in *resolveInput) (resolveOutput, error) {
+	names, rig, resolved, err := edit.Resolve(in.Names.Get(), in.Rig.Get(), &in.Edits, &t.Log)
+	return resolveOutput{same(in.Names, names), same(in.Rig, rig), resolved}, err
+})
+
+type removeWeightsInput struct {
+	Skin          engine.Value[model.Skin]
+	Rig           engine.Value[model.Rig]
+	RemoveWeights []int32
+}
+
+var removeWeightsPass = engine.NewPass("remove_weights", func(_ *engine.Task, in *removeWeightsInput) (engine.Value[model.Skin], error) {
+	skin, err := edit.RemoveWeights(in.Skin.Get(), in.Rig.Get(), in.RemoveWeights)
+	return engine.Make(skin), err
+})
+
+type (
+	limitInput struct {
+		Skin          engine.Value[model.Skin]
+		MaxInfluences int
+		MinWeight     float64
+	}
+	limitOutput struct {
+		Skin engine.Value[model.Skin]
+		Live engine.Value[[]bool]
+	}
+)
+
+var limitPass = engine.NewPass("limit_influences", func(t *engine.Task, in *limitInput) (limitOutput, error) {
+	skin, live := optimize.LimitInfluences(in.Skin.Get(), in.MaxInfluences, in.MinWeight, &t.Log)
+	return limitOutput{same(in.Skin, skin), engine.Make(&live)}, nil
+})
+
+type (
+	measureInput struct {
+		Geometry engine.Value[model.Geometry]
+		Limited  limitOutput
+		Rig      engine.Value[model.Rig]
+	}
+	measureOutput struct {
+		Measures engine.Value[optimize.Measures]
+		Size     float64
+	}
+)
+
+var measurePass = engine.NewPass("measure_influences", func(_ *engine.Task, in *measureInput) (measureOutput, error) {
+	measures := optimize.MeasureInfluences(in.Geometry.Get(), in.Limited.Skin.Get(), *in.Limited.Live.Get(), in.Rig.Get())
+	return measureOutput{engine.Make(measures), measures.Size}, nil
+})
+
+type editClipInput struct {
+	Clip           engine.Value[model.Clip]
+	SourceRig, Rig engine.Value[model.Rig]
+	edit.ClipEdits
+}
+
+var editClipPass = engine.NewPass("edit_clip", func(_ *engine.Task, in *editClipInput) (engine.Value[model.Clip], error) {
+	clip, err := edit.Clip(in.Clip.Get(), in.SourceRig.Get(), in.Rig.Get(), in.ClipEdits)
+	return engine.Make(clip), err
+})
+
+type motionInput struct{ Clip engine.Value[model.Clip] }
+
+var motionPass = engine.NewPass("track_motion", func(_ *engine.Task, in *motionInput) (engine.Value[optimize.Motion], error) {
+	return engine.Make(optimize.TrackMotion(in.Clip.Get())), nil
+})

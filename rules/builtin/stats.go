@@ -1,0 +1,98 @@
+package builtin
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/optimize"
+)
+
+// Stats describes a written file.
+type Stats struct {
+	Bytes     int `json:"bytes"`
+	Triangles int `json:"triangles"` // of LOD 0
+	LODs      int `json:"lods"`
+	// Nodes counts the source's transforms, each of which is a bone until the passes remove it.
+	Nodes int `json:"nodes"`
+	Bones int `json:"bones"`
+	Clips int `json:"clips"`
+	Keys  int `json:"keys"`
+	// Error bounds what merging, collapse, key reduction and packing cost, and Weights what dropped and rounded weights do.
+	Error   Worst `json:"error"`
+	Weights Worst `json:"weights"`
+}
+
+// Worst is the largest of some errors, and where it occurs.
+type Worst struct {
+	Metres float64 `json:"metres"`
+	Clip   string  `json:"clip,omitempty"`
+	Frame  int     `json:"frame"` // from the clip's start
+	Bone   string  `json:"bone,omitempty"`
+}
+
+func (w *Worst) raise(other optimize.Worst, clip string, names *model.Names) {
+	const nothing = 1e-12 // of a metre: the rounding of our own arithmetic
+	if other.Distance > max(w.Metres, nothing) {
+		if *w = (Worst{Metres: other.Distance, Clip: clip, Frame: other.Frame}); other.Node != model.None {
+			w.Bone = names.Nodes[other.Node]
+		}
+	}
+}
+
+func (w Worst) String() string {
+	var where []string
+	if w.Bone != "" {
+		where = append(where, w.Bone)
+	}
+	if w.Clip != "" {
+		where = append(where, fmt.Sprintf("%s frame %d", w.Clip, w.Frame))
+	}
+	if len(where) == 0 {
+		return model.Length{Value: w.Metres}.String()
+	}
+	return fmt.Sprintf("%s (%s)", model.Length{Value: w.Metres}, strings.Join(where, ", "))
+}
+
+// addClip takes in one clip's measurement. names are the final ones.
+func (s *Stats) addClip(name string, keys *optimize.Keys, names *model.Names) {
+	if name != "" {
+		s.Clips++
+	}
+	s.Error.raise(keys.Error, name, names)
+	s.Weights.raise(keys.Weights, name, names)
+}
+
+func (s Stats) String() string {
+	text := diag.Bytes(int64(s.Bytes)) + ", " + diag.Count(s.Triangles, "triangle", "triangles")
+	if s.LODs > 1 {
+		text += fmt.Sprintf(", %d LODs", s.LODs)
+	}
+	text += fmt.Sprintf(", %d → %s", s.Nodes, diag.Count(s.Bones, "bone", "bones"))
+	if s.Clips > 0 {
+		text += ", " + diag.Count(s.Clips, "clip", "clips")
+	}
+	if text += "; worst error " + s.Error.String(); s.Weights.Metres > 0 {
+		text += ", and " + model.Length{Value: s.Weights.Metres}.String() + " from weights"
+	}
+	return text
+}
+
+// The allowed error by default, and the most that it is raised to so that keys fit, as shares of the model's size.
+var defaultError, mostDefaultError = model.Length{Value: 0.0005, Share: true}, model.Length{Value: 0.002, Share: true}
+
+// largeWeightError is the share of the model's size past which the cost of weights is worth a warning.
+const largeWeightError = 0.01
+
+// warn says what is wrong with a file that is written all the same.
+func (s *Stats) warn(o *Optimized, log *diag.Log) {
+	if s.Error.Metres > o.MaxError.Value {
+		log.Warnf("format too coarse", "the %s format's precision allows no less error than %s, and the default is %s", o.Format, s.Error, o.MaxError).
+			Fixf("set max_error to accept that, or take long travel out with in_place")
+	}
+	if share := s.Weights.Metres / o.Size; share > largeWeightError {
+		log.Warnf("weights cost much", "dropped and rounded weights may move a vertex by up to %s, which is %.2g%% of the model's size", s.Weights, 100*share).
+			Fixf("skin it with at most %d influences on each vertex, or raise max_influences and lower min_weight", o.Settings.MaxInfluences)
+	}
+}

@@ -1,0 +1,160 @@
+package builtin
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/optimize"
+	"github.com/rigbuild/rigbuild/passes/x42"
+	"github.com/rigbuild/rigbuild/passes/x42/link"
+)
+
+// x42Meshes is the geometry as x42 draws it.
+type x42Meshes struct {
+	weldOutput
+	Groups  engine.Value[[]optimize.Group]
+	Ordered engine.Value[[]optimize.Ordered[uint16]]
+}
+
+func (m *x42Meshes) layOut(t *engine.Task, o *Optimized) (err error) {
+	s := &o.Settings
+	sections := link.Sections{Normals: s.Normals, UVs: s.UVs, Tangents: s.Tangents, Colors: s.Colors}
+	if m.weldOutput, err = weldPass.Run(t, weldInput{o.Gathered.Geometry, o.Binding, sections}); err != nil {
+		return err
+	}
+	if m.Groups, err = splitPass.Run(t, splitInput{m.Batches, s.MaxGroupVertices, x42.MaxGroupTriangles, s.MaxGroupInfluences, s.MinGroupTriangles}); err != nil {
+		return err
+	}
+	m.Ordered, err = orderPass.Run(t, orderInput{m.Batches, m.Groups})
+	return err
+}
+
+type (
+	weldInput struct {
+		Geometry engine.Value[model.Geometry]
+		Binding  engine.Value[optimize.Binding]
+		link.Sections
+	}
+	weldOutput struct {
+		Batches  engine.Value[[]optimize.Batch]
+		Vertices engine.Value[link.Vertices]
+	}
+)
+
+var weldPass = engine.NewPass("weld_vertices", func(t *engine.Task, in *weldInput) (weldOutput, error) {
+	batches, vertices := link.Weld(in.Geometry.Get(), in.Binding.Get(), in.Sections, &t.Log)
+	return weldOutput{engine.Make(&batches), engine.Make(vertices)}, nil
+})
+
+var orderPass = engine.NewPass("order_triangles", orderTriangles[uint16])
+
+type (
+	linkInput struct {
+		Rig     engine.Value[model.Rig]
+		Plan    engine.Value[optimize.Plan]
+		Binding engine.Value[optimize.Binding]
+		Probes  engine.Value[optimize.Probes]
+		Meshes  x42Meshes
+		Clips   []linkClip
+		Names   engine.Value[model.Names]
+		// SourceNames is set only with a SkeletonLock, which holds those.
+		SourceNames  engine.Value[model.Names]
+		SkeletonLock *Order
+		Materials    map[string]string
+		Units        model.Unit
+		AnimGroups   []link.AnimGroup
+	}
+	linkClip struct {
+		Name string
+		Loop bool
+		Keys engine.Value[optimize.Keys]
+	}
+	linkOutput struct {
+		// File is absent if the keys do not fit, and then ClipKeys has the count for each clip.
+		File     engine.Blob
+		ClipKeys []int
+		Stats    Stats
+		Order    *Order
+		Origins  engine.Value[Origins]
+	}
+)
+
+// Origins says where the parts of an x42 file came from; see link.Linked.
+type Origins struct{ Nodes, SourceTags, InfluenceOf []int32 }
+
+func (x *X42Export) link(t *engine.Task) (err error) {
+	in := linkInput{
+		Rig: x.Rig, Plan: x.Plan, Binding: x.Binding, Probes: x.Probes, Meshes: x.Meshes, Names: x.FinalNames,
+		SkeletonLock: x.Lock, Materials: x.Settings.Materials, Units: x.Settings.Units,
+	}
+	if x.Lock != nil {
+		in.SourceNames = x.Names
+	}
+	for i, clip := range x.Clips {
+		in.Clips = append(in.Clips, linkClip{clip.Name, clip.Loop, x.Keys[i]})
+	}
+	for i, group := range x.Settings.AnimGroups {
+		in.AnimGroups = append(in.AnimGroups, link.AnimGroup{Name: group.Name, Root: x.Resolved.AnimGroups[i]})
+	}
+	x.linkOutput, err = linkPass.Run(t, in)
+	x.Stats.Nodes = x.Gathered.Nodes
+	return err
+}
+
+var linkPass = engine.NewPass("link", func(t *engine.Task, in *linkInput) (out linkOutput, err error) {
+	m := &in.Meshes
+	whole := link.Input{
+		Rig: in.Rig.Get(), Plan: in.Plan.Get(), Binding: in.Binding.Get(), Probes: in.Probes.Get(),
+		Batches: *m.Batches.Get(), Vertices: m.Vertices.Get(), Groups: *m.Groups.Get(), Ordered: *m.Ordered.Get(),
+		Names: withMaterials(in.Names.Get(), in.Materials), Units: in.Units, AnimGroups: in.AnimGroups,
+	}
+	if source := in.SourceNames.Get(); source != nil {
+		whole.BoneOrder, whole.TagOrder = placesOf(source.Nodes).find(in.SkeletonLock.Bones), placesOf(source.Tags).find(in.SkeletonLock.Tags)
+	}
+	for _, clip := range in.Clips {
+		whole.Clips = append(whole.Clips, link.Clip{Name: clip.Name, Loop: clip.Loop, Keys: clip.Keys.Get()})
+		out.Stats.addClip(clip.Name, clip.Keys.Get(), whole.Names)
+	}
+	linked, err := link.Link(&whole, &t.Log)
+	if err != nil {
+		return out, err
+	}
+	for _, keys := range linked.ClipKeys {
+		out.Stats.Keys += keys
+	}
+	if out.Stats.Keys > x42.MaxCount {
+		out.ClipKeys = linked.ClipKeys
+		return out, nil
+	}
+	data, err := linked.Encode()
+	out.File, out.Origins = engine.Make(&data), engine.Make(&Origins{linked.Nodes, linked.SourceTags, linked.InfluenceOf})
+	out.Stats.Bytes, out.Stats.Triangles, out.Stats.LODs, out.Stats.Bones = len(data), linked.Triangles(0), len(linked.LODs), len(linked.Bones)
+	if source := in.SourceNames.Get(); source != nil {
+		out.Order = &Order{Bones: namesAt(source.Nodes, linked.Nodes), Tags: namesAt(source.Tags, linked.SourceTags)}
+		for _, anim := range linked.Anims {
+			out.Order.Clips = append(out.Order.Clips, anim.Name)
+		}
+	}
+	return out, err
+})
+
+// withMaterials applies the materials setting. Shared settings may name materials that a scene lacks.
+func withMaterials(names *model.Names, overrides map[string]string) *model.Names {
+	if len(overrides) == 0 {
+		return names
+	}
+	patterns := slices.SortedFunc(maps.Keys(overrides), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	changed := *names
+	changed.Materials = slices.Clone(names.Materials)
+	for i, name := range names.Materials {
+		if override, ok := overrides[name]; ok {
+			changed.Materials[i] = override
+		} else if p := slices.IndexFunc(patterns, func(pattern string) bool { return model.Matches([]string{pattern}, name) }); p >= 0 {
+			changed.Materials[i] = overrides[patterns[p]]
+		}
+	}
+	return &changed
+}
