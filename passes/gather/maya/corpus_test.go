@@ -14,13 +14,12 @@ import (
 func TestCorpus(t *testing.T) {
 	// Each refusal must name the node, and a fix that an artist can carry out.
 	refusals := map[string][2]string{
-		"digitigrade_leg_mod_example.ma": {"IkHandkle", "bake the animation"},
-		"CylinderTest.ma":                {"deltaMush1", "skin_through"},
-		"TwoJointsLogicalParentAnim.ma":  {"character1Scheduler1", "bake the animation"},
+		"CylinderTest.ma":               {"deltaMush1", "skin_through"},
+		"TwoJointsLogicalParentAnim.ma": {"character1Scheduler1", "bake the animation"},
 	}
 	for _, c := range gathertest.Cases(t, "maya") {
 		name := filepath.Base(c.Scene)
-		scene, log, err := gathertest.File(maya.Reader, c.Scene, c.Options())
+		scene, _, err := gathertest.File(maya.Reader, c.Scene, c.Options())
 		if want, refused := refusals[name]; refused {
 			if m, ok := errors.AsType[*diag.Message](err); !ok || !strings.Contains(m.Text, want[0]) || !strings.Contains(m.Fix, want[1]) {
 				t.Errorf("%s: got %v, want a refusal with %q", name, err, want)
@@ -32,9 +31,6 @@ func TestCorpus(t *testing.T) {
 		}
 		if err != nil {
 			t.Errorf("%s, frame %d: %v", name, c.Frame, err)
-		}
-		for _, m := range log.Messages {
-			t.Logf("%s: %v", name, m.Error())
 		}
 	}
 }

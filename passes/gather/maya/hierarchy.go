@@ -56,9 +56,7 @@ func (r *reader) addHierarchy() (meshes []placed, err error) {
 		number := int32(0)
 		for _, parent := range n.Parents {
 			children[parent] = append(children[parent], graph.Instance{Node: n, Number: number})
-			if number++; parent != nil {
-				number += parent.Instances() - 1
-			}
+			number += parent.Instances()
 		}
 	}
 	visits := 0

@@ -5,12 +5,14 @@
 package maya
 
 import (
+	"math"
 	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/eval"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/graph"
+	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
 // Reader reads .ma files. It also claims .mb files, in order to say what to do with them.
@@ -45,9 +47,24 @@ func read(req *gather.Request) (*gather.Source, error) {
 	if err := r.addMeshes(meshes); err != nil {
 		return nil, err
 	}
+	r.checkUpAxis()
 	r.addHive()
 	r.addTake()
 	return r.src, nil
+}
+
+// checkUpAxis looks at the viewport's cameras, the only trace that a scene bears of Maya's up axis.
+func (r *reader) checkUpAxis() {
+	pitch := func(camera string) float64 {
+		if n := r.scene.Find(camera); n != nil {
+			return math.Round(n.Number(graph.At("rx")) / geom.Degree)
+		}
+		return math.NaN()
+	}
+	if pitch("top") == 0 && pitch("front") == 90 {
+		r.req.Log.Warnf("Z up", "the cameras suggest that the scene was made with Z up, but a .ma does not record that, and it is read with Y up").
+			Fixf("if the export lies on its back, add root_transform { rotate = [-90, 0, 0] }")
+	}
 }
 
 func notCarried(scene *graph.Scene) (list []string) {

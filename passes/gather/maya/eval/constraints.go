@@ -149,7 +149,7 @@ func (s site) orientConstraint() *geom.Vec3 {
 func (s site) turnOf(target site, offset *geom.Vec3) *geom.Quat {
 	parent, q, toLocal, ro := target.matrix("tpm"), target.targetTurn(), s.matrix("cpim"), s.number("cro")
 	return derive(s, func() geom.Quat {
-		return rotationOf(inverse(*toLocal)).Inverse().Mul(rotationOf(*parent)).Mul(*q).Mul(turn(*offset, order(*ro)))
+		return unmirrored(inverse(*toLocal)).Inverse().Mul(unmirrored(*parent)).Mul(*q).Mul(turn(*offset, order(*ro)))
 	})
 }
 

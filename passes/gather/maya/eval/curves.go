@@ -54,11 +54,11 @@ func (s site) animCurve() *float64 {
 	if len(c.keys) == 0 {
 		return new(0.0)
 	}
-	if c.isLevel() {
-		return &c.keys[0].value
-	}
 	if s.node.Number(graph.At("roti")) >= quaternionTangents {
 		return s.quaternionCurve(c)
+	}
+	if c.isLevel() {
+		return &c.keys[0].value
 	}
 	at := s.curveInput()
 	return derive(s, func() float64 { return c.value(*at) })
@@ -76,6 +76,9 @@ const (
 func (s site) quaternionCurve(c *keyframes) *float64 {
 	const closeKeys = 1.01 / 24
 	trio, axis, ro := s.rotationCurves()
+	if c.isLevel() && (axis < 0 || trio[0].isLevel() && trio[1].isLevel() && trio[2].isLevel()) {
+		return &c.keys[0].value
+	}
 	slerps, at := s.node.Number(graph.At("roti")) == quaternionSlerp, s.curveInput()
 	return derive(s, func() float64 {
 		wrapped, _ := c.wrap(*at)

@@ -39,8 +39,10 @@ func findLinks(scene *graph.Scene) map[*graph.Node][]link {
 			continue
 		}
 		c.solver = solver.Type
-		for joint := c.effector.Parent(); joint != nil && len(c.joints) < gather.MaxDepth && !slices.Contains(c.joints, start); joint = joint.Parent() {
-			c.joints = append(c.joints, joint)
+		for joint := c.effector.Parent(); joint != nil && len(c.joints) < gather.MaxDepth; joint = joint.Parent() {
+			if c.joints = append(c.joints, joint); joint == start {
+				break
+			}
 		}
 		if slices.Reverse(c.joints); len(c.joints) > 0 && c.joints[0] == start {
 			for i, joint := range c.joints {
@@ -52,14 +54,16 @@ func findLinks(scene *graph.Scene) map[*graph.Node][]link {
 }
 
 // link returns the chain that the site's joint is in, if there is one whose handle ever has an effect.
+// Where chains overlap, the one that starts lower is solved later, and so decides.
 func (s site) link() (found link, ok bool) {
 	for _, l := range s.p.links[s.node] {
-		if handle := s.on(l.handle); handle.is("ikb", 0) {
-			continue
-		} else if ok {
-			handle.fail("shares a joint with the handle %q, which cannot be evaluated", found.handle.Name)
+		switch handle := s.on(l.handle); {
+		case handle.is("ikb", 0):
+		case !ok || l.index < found.index:
+			found, ok = l, true
+		case l.index == found.index:
+			handle.fail("starts at the same joint as the handle %q, which cannot be evaluated", found.handle.Name)
 		}
-		found, ok = l, true
 	}
 	return found, ok
 }

@@ -26,12 +26,16 @@ func (s site) solvedTranslate() *geom.Vec3 {
 	}, geom.Vec3.Lerp)
 }
 
-// stretch is a bone laid along a curve, in the world.
+// stretch is a bone laid along a curve.
 type stretch struct {
-	along, up geom.Vec3
+	// along and up are where ownForward and ownUp point in the world.
+	ownForward, ownUp, along, up geom.Vec3
 	// from is the length of the bones before it.
-	from float64
+	from, length float64
 }
+
+// shortestBone is the length, in centimetres, below which a bone has no direction.
+const shortestBone = 1e-5
 
 // solveSpline puts each joint on the curve, a bone's length from the one before, with the least twist;
 // then spreads the handle's twist along the chain in proportion to length.
@@ -52,26 +56,29 @@ func (s site) solveSpline(bones []*bone) *[]geom.Quat {
 	}
 	return derive(s, func() []geom.Quat {
 		u, length, upAxis := curve.start(), 0.0, twists.axis()
-		upOf := func(b *bone) geom.Vec3 {
-			if parallel(b.next, upAxis) {
-				return upAxis.Perpendicular()
-			}
-			return upAxis
-		}
+		forward := geom.Vec3{X: 1}
 		walk(func(i int, frame, toBone *geom.Affine) geom.Quat {
 			b := bones[i]
-			reach := b.preferred.Rotate(b.next)
-			var end geom.Vec3
-			end, u = curve.advance(u, frame.O, frame.Direction(reach).Len())
-			q := geom.Between(reach, toBone.Point(end)).Mul(b.preferred)
-			laid[i] = stretch{end.Sub(frame.O), frame.Direction(q.Rotate(upOf(b))), length}
-			length += laid[i].along.Len()
+			reach := frame.Direction(b.preferred.Rotate(b.next)).Len()
+			_, along := curve.evaluate(u)
+			if reach > shortestBone { // else it follows the tangent, on the axis of the bone before
+				var end geom.Vec3
+				end, u = curve.advance(u, frame.O, reach)
+				forward, along = b.next, end.Sub(frame.O)
+			}
+			up := upAxis
+			if parallel(forward, up) {
+				up = forward.Perpendicular()
+			}
+			q := geom.Between(b.preferred.Rotate(forward), toBone.Direction(along)).Mul(b.preferred)
+			laid[i] = stretch{forward, up, along.Unit(), frame.Direction(q.Rotate(up)), length, reach}
+			length += reach
 			return q
 		})
 		atStart, atEnd := twists.ends(laid, bones[0].frame.O)
 		walk(func(i int, _, toBone *geom.Affine) geom.Quat {
-			twist := geom.AxisAngle(laid[i].along.Unit(), geom.Lerp(atStart, atEnd, shareOf(laid[i].from, 0, length)))
-			return aiming(bones[i].next, upOf(bones[i]), toBone.Direction(laid[i].along), toBone.Direction(twist.Rotate(laid[i].up)))
+			twist := geom.AxisAngle(laid[i].along, geom.Lerp(atStart, atEnd, shareOf(laid[i].from, 0, length)))
+			return aiming(laid[i].ownForward, laid[i].ownUp, toBone.Direction(laid[i].along), toBone.Direction(twist.Rotate(laid[i].up)))
 		})
 		return turns
 	})
@@ -156,7 +163,7 @@ func (t *splineTwist) ends(laid []stretch, root geom.Vec3) (atStart, atEnd float
 	if t.upType != upRelative {
 		tip := root
 		for _, bone := range laid {
-			tip = tip.Add(bone.along)
+			tip = tip.Add(bone.along.Scale(bone.length))
 		}
 		atStart = t.toUp(laid[0], 0, root)
 		atEnd = angleNear(t.toUp(laid[len(laid)-1], 1, tip), atStart)

@@ -72,6 +72,14 @@ type factors struct {
 
 func rotationOf(m geom.Affine) geom.Quat { return facing(m.X, m.Y) }
 
+// unmirrored gives the rotation that constraints see in a matrix. They take a mirror to negate all three axes.
+func unmirrored(m geom.Affine) geom.Quat {
+	if m.Det() < 0 {
+		m = m.Scale(-1)
+	}
+	return rotationOf(m)
+}
+
 func factorsOf(m geom.Affine) factors {
 	q := rotationOf(m)
 	upper := q.Inverse().Affine().Mul(m.Linear())

@@ -21,7 +21,7 @@ type Weight struct {
 // for the same point and influence replaces an earlier one. Those of points past the count are left
 // over from an earlier shape, and Maya ignores them.
 func (n *Node) SkinWeights(count int) ([]Weight, error) {
-	var weights []Weight
+	weights := make([]Weight, 0, min(2*count, n.Size()/4))
 	for chunk := range n.Chunks("w") {
 		words := chunk.Words
 		add := func(point, influence int) bool {

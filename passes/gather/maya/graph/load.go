@@ -71,7 +71,7 @@ func Load(req *gather.Request) (*Scene, error) {
 	for _, n := range scene.Nodes {
 		isBroken := func(c *Connection) bool { return c.broken }
 		n.In, n.Out = slices.DeleteFunc(n.In, isBroken), slices.DeleteFunc(n.Out, isBroken)
-		if err := n.countInstances(0); err != nil {
+		if err := n.countInstances(scene.generation, 0); err != nil {
 			return nil, err
 		}
 	}

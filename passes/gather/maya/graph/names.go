@@ -34,7 +34,7 @@ func (s *Scene) add(name, nodeType string, parent *Node) *Node {
 
 // adopt gives n a parent, as one more instance or in the place of its first.
 func (s *Scene) adopt(n, parent *Node, instance bool) {
-	if len(n.Parents) == 0 {
+	if s.generation++; len(n.Parents) == 0 {
 		n.Parents = []*Node{nil}
 	}
 	if instance {
@@ -112,6 +112,9 @@ func (f *file) end(text string) End {
 	end := End{n, n.span(path).Plug}
 	if n.Type == "reference" && end.Plug.Name == "phl" {
 		return f.placeholders[end]
+	}
+	if array, _, _ := strings.Cut(path, "."); f.scene.generation > 0 && strings.Contains(name, "|") && slices.Contains(perInstance, array) {
+		end.Plug.Index[0] = f.instanceAt(n, name)
 	}
 	return end
 }

@@ -19,6 +19,8 @@ type Scene struct {
 
 	byName map[string][]*Node
 	byPath map[childKey]*Node
+	// generation counts the changes of parent, each of which makes counts of instances stale.
+	generation int
 }
 
 // Node is one node of the dependency graph.
@@ -33,6 +35,7 @@ type Node struct {
 	Edited bool
 
 	instances     int32
+	countedIn     int // the generation
 	schema, added Schema
 	aliases       map[string]string
 	sets          []setting
@@ -192,6 +195,16 @@ func (n *Node) Size() (size int) {
 		size += len(set.Words)
 	}
 	return size
+}
+
+// Uses reports whether an attribute, or a child of it, is set or driven anywhere.
+func (n *Node) Uses(attr *Attr) bool {
+	is := func(name string) bool {
+		found := n.Attr(name)
+		return found != nil && (found == attr || found.Parent == attr)
+	}
+	return slices.ContainsFunc(n.sets, func(s setting) bool { return is(n.span(s.path).Name) }) ||
+		slices.ContainsFunc(n.In, func(c *Connection) bool { return is(c.To.Plug.Name) })
 }
 
 // Undeclared names an attribute that is set or driven and that Declare was not told of; "" if none is.

@@ -45,9 +45,12 @@ func (s *stage) skinCluster(m *mesh) {
 
 // offset adds an array of tweaks, stored or driven, to the points.
 func (s *stage) offset(m *mesh, name string, kind graph.Kind, scale float64, outer ...int32) {
+	array := s.node.Attr(name)
+	if !s.node.Uses(array) {
+		return
+	}
 	offsets := make([]geom.Vec3, len(m.points))
 	fits := s.node.Vectors(offsets, name, kind, outer...)
-	array := s.node.Attr(name)
 	for _, c := range s.node.In {
 		plug := c.To.Plug
 		attr, i := s.node.Attr(plug.Name), int(plug.Index[len(outer)])
@@ -157,7 +160,7 @@ func (s *stage) deltas(m *mesh, item graph.Plug) []geom.Vec3 {
 		h := trace(source)
 		if h.Skin != nil {
 			s.refuse("has a skinned target, which cannot be evaluated")
-		} else if target, err := s.run(h); err != nil {
+		} else if target, err := s.run(h, s.beforeSkin); err != nil {
 			s.err = err
 		} else {
 			s.indexes(target, true)

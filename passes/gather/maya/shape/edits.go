@@ -194,14 +194,7 @@ func (s *stage) transform(m *mesh) {
 	if s.number("itf") != 0 {
 		matrix, _ = matrix.Inverse()
 	}
-	for i, p := range m.points {
-		m.points[i] = matrix.Point(p)
-	}
-	if forNormals := matrix.ForNormals(); s.number("fn") != 0 {
-		for c, normal := range m.normals {
-			m.normals[c] = forNormals.Direction(normal.Wide()).Unit().Narrow()
-		}
-	}
+	m.transform(matrix, s.number("fn") != 0)
 	if s.number("rn") != 0 && matrix.Det() < 0 {
 		m.reverse(func(uint32) bool { return true })
 	}

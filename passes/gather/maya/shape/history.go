@@ -48,6 +48,9 @@ func input(output graph.End) graph.End {
 	if output.Node.Type == "mesh" {
 		return output.Node.Source(graph.At("i"))
 	}
+	if operations[output.Node.Type].create != nil {
+		return graph.End{}
+	}
 	for _, name := range [...]string{"ig", "inputGeometry", "ip", "inputPolymesh"} {
 		if source := output.Node.Source(output.Plug.Named(name)); source.Node != nil {
 			return source
@@ -125,12 +128,12 @@ type stage struct {
 	err                   error
 }
 
-// run builds the mesh at the end of a history.
-func (b *builder) run(h *History) (*mesh, error) {
+// run builds the mesh at the end of a history, which may itself feed a skin.
+func (b *builder) run(h *History, beforeSkin bool) (*mesh, error) {
 	var m *mesh
 	skinAt := slices.IndexFunc(h.outputs, func(e graph.End) bool { return e.Node == h.Skin })
 	for i, output := range h.outputs {
-		s := &stage{builder: b, node: output.Node, geometry: output.Plug.Index[0], beforeSkin: i < skinAt, afterSkin: skinAt >= 0 && i > skinAt}
+		s := &stage{builder: b, node: output.Node, geometry: output.Plug.Index[0], beforeSkin: beforeSkin || i < skinAt, afterSkin: skinAt >= 0 && i > skinAt}
 		if m != nil {
 			b.work += len(m.corners) + len(m.points)
 		}

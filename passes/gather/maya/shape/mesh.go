@@ -94,6 +94,17 @@ func (m *mesh) faceNormals() []geom.Vec3 {
 	return normals
 }
 
+func (m *mesh) transform(matrix geom.Affine, withLockedNormals bool) {
+	for i, p := range m.points {
+		m.points[i] = matrix.Point(p)
+	}
+	if forNormals := matrix.ForNormals(); withLockedNormals {
+		for c, normal := range m.normals {
+			m.normals[c] = forNormals.Direction(normal.Wide()).Unit().Narrow()
+		}
+	}
+}
+
 // reverse turns the chosen faces over, and leaves each loop's first corner where it is.
 func (m *mesh) reverse(chosen func(face uint32) bool) {
 	for _, l := range m.loops {

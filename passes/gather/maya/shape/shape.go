@@ -25,7 +25,7 @@ type Shape struct {
 func (h *History) Build(program *eval.Program, opts *gather.Options, log *diag.Log) (*Shape, error) {
 	node := h.outputs[len(h.outputs)-1].Node
 	b := &builder{program: program, opts: opts, log: log, shape: node}
-	m, err := b.run(h)
+	m, err := b.run(h, false)
 	if err != nil {
 		return nil, err
 	}

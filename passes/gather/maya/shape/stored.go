@@ -21,21 +21,33 @@ type storedReader struct {
 	node *graph.Node
 	// room is how many more elements the node's text can excuse.
 	room int
-	bad  bool
+	// lengths holds the length of each array.
+	lengths map[graph.Plug]int
+	bad     bool
 	// uvs and rgba find sets by their index in the file.
 	uvs  map[int]*set[geom.Vec2f]
 	rgba map[int]*set[geom.Vec4f]
 }
 
-// fill reads a chunk into an array, at the given one of its indices.
-func fill[T any](r *storedReader, array *[]T, chunk graph.Chunk, level int, read func(*mel.Words) T) {
-	first := int(chunk.Index[level])
-	growth := max(first+chunk.Count-len(*array), 0)
-	if r.room -= growth; r.room < 0 {
-		r.bad = true
-		return
+// arrayOf names the array that a chunk is part of, and says which of the chunk's indices counts along it.
+func arrayOf(chunk graph.Chunk) (array graph.Plug, level int) {
+	if chunk.Name == "uvsp" || chunk.Name == "clsp" {
+		return graph.At(chunk.Name, chunk.Index[0]), 1
 	}
-	*array = append(*array, make([]T, growth)...)
+	return graph.At(chunk.Name), 0
+}
+
+// fill reads a chunk into an array, which it makes at its full length.
+func fill[T any](r *storedReader, array *[]T, chunk graph.Chunk, read func(*mel.Words) T) {
+	name, level := arrayOf(chunk)
+	first := int(chunk.Index[level])
+	if *array == nil {
+		if r.room -= r.lengths[name]; r.room < 0 {
+			r.bad = true
+			return
+		}
+		*array = make([]T, r.lengths[name])
+	}
 	for i := range chunk.Count {
 		if !chunk.Words.More() {
 			r.bad = true
@@ -61,20 +73,28 @@ func readVector(words *mel.Words) geom.Vec3 {
 }
 
 func (b *builder) stored(n *graph.Node) (*mesh, error) {
-	r := &storedReader{mesh: &mesh{}, node: n, room: n.Size() + 1024, uvs: map[int]*set[geom.Vec2f]{}, rgba: map[int]*set[geom.Vec4f]{}}
-	var faces []mel.Words
-	for chunk := range n.Chunks("vt", "ed", "n", "uvsp", "clsp", "uvsn", "clsn", "fc") {
-		if chunk.Name == "fc" {
-			faces = append(faces, chunk.Words)
-		} else {
-			r.readArray(chunk)
-		}
+	r := &storedReader{
+		mesh: &mesh{}, node: n, room: n.Size()/4 + 1024, lengths: map[graph.Plug]int{},
+		uvs: map[int]*set[geom.Vec2f]{}, rgba: map[int]*set[geom.Vec4f]{},
+	}
+	chunks := slices.Collect(n.Chunks("vt", "ed", "n", "uvsp", "clsp", "uvsn", "clsn", "fc"))
+	for _, chunk := range chunks {
+		array, level := arrayOf(chunk)
+		r.lengths[array] = max(r.lengths[array], int(chunk.Index[level])+chunk.Count)
+	}
+	for _, chunk := range chunks {
+		r.readArray(chunk)
 	}
 	for _, e := range r.edges {
 		r.bad = r.bad || int(max(e.from, e.to)) >= len(r.points)
 	}
-	for _, words := range faces {
-		r.readFaces(words)
+	// Few edges have more than two faces.
+	r.corners, r.cornerEdges = make([]uint32, 0, 2*len(r.edges)), make([]uint32, 0, 2*len(r.edges))
+	r.loops = make([]loop, 0, min(r.lengths[graph.At("fc")], len(r.edges)))
+	for _, chunk := range chunks {
+		if chunk.Name == "fc" {
+			r.readFaces(chunk.Words)
+		}
 	}
 	r.uvSets, r.colours = finishSets(r, r.uvs), finishSets(r, r.rgba)
 	if r.bad {
@@ -90,22 +110,22 @@ func (b *builder) stored(n *graph.Node) (*mesh, error) {
 func (r *storedReader) readArray(chunk graph.Chunk) {
 	switch index := int(chunk.Index[0]); chunk.Name {
 	case "vt":
-		fill(r, &r.points, chunk, 0, func(w *mel.Words) geom.Vec3 { return readVector(w).Scale(chunk.Units.Centimetres) })
+		fill(r, &r.points, chunk, func(w *mel.Words) geom.Vec3 { return readVector(w).Scale(chunk.Units.Centimetres) })
 	case "ed":
-		fill(r, &r.edges, chunk, 0, func(w *mel.Words) edge { return edge{uint32(w.Int()), uint32(w.Int()), w.Int()&1 == 1} })
+		fill(r, &r.edges, chunk, func(w *mel.Words) edge { return edge{uint32(w.Int()), uint32(w.Int()), w.Int()&1 == 1} })
 	case "n":
-		fill(r, &r.normals, chunk, 0, func(w *mel.Words) geom.Vec3f { return lockedNormal(readVector(w)) })
+		fill(r, &r.normals, chunk, func(w *mel.Words) geom.Vec3f { return lockedNormal(readVector(w)) })
 	case "uvsn":
 		storedSet(r, r.uvs, index).name = chunk.Words.Next()
 	case "clsn":
 		storedSet(r, r.rgba, index).name = chunk.Words.Next()
 	case "uvsp":
-		fill(r, &storedSet(r, r.uvs, index).Values, chunk, 1, func(w *mel.Words) geom.Vec2f {
+		fill(r, &storedSet(r, r.uvs, index).Values, chunk, func(w *mel.Words) geom.Vec2f {
 			return geom.Vec2f{X: float32(w.Float()), Y: float32(w.Float())}
 		})
 	case "clsp":
 		channels := r.node.Number(graph.At("rprt", chunk.Index[0]))
-		fill(r, &storedSet(r, r.rgba, index).Values, chunk, 1, func(w *mel.Words) geom.Vec4f {
+		fill(r, &storedSet(r, r.rgba, index).Values, chunk, func(w *mel.Words) geom.Vec4f {
 			colour := geom.Vec4f{X: 1, Y: 1, Z: 1, W: 1}
 			if channels != 1 {
 				colour.X, colour.Y, colour.Z = float32(w.Float()), float32(w.Float()), float32(w.Float())
@@ -171,6 +191,9 @@ func readIndices[T comparable](r *storedReader, words *mel.Words, s *set[T]) {
 	if len(r.loops) == 0 || count != 0 && count != len(r.corners)-int(r.loops[len(r.loops)-1].start) {
 		r.bad = true
 		return
+	}
+	if s.Index == nil && len(s.Values) > 0 {
+		s.Index = make([]int32, 0, cap(r.corners))
 	}
 	for c := len(r.corners) - count; c < len(r.corners); c++ {
 		if index := words.Int(); index >= 0 && index < len(s.Values) {

@@ -1,15 +1,18 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rigbuild/rigbuild/passes/gather"
+	"github.com/rigbuild/rigbuild/passes/gather/maya/graph"
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
 func init() {
 	register("deleteComponent", nil, "inputGeometry:ig outputGeometry:og deleteComponents:dc", operation{family: history, edit: (*stage).deleteFaces})
 	register("polySubdFace", polyModifier, "divisions:dv@W=1 mode:m@W subdMethod:sbm@W", operation{family: history, edit: (*stage).subdivide})
+	register("polyUnite", nil, "inputPoly:ip inputMat:im output:out", operation{family: history, create: (*stage).unite})
 }
 
 // deleteFaces also drops the edges, vertices and UVs that no face uses any more. The rest keep their order.
@@ -78,6 +81,78 @@ func dropUnused[T any, I int32 | uint32](values *[]T, index []I) []I {
 	}
 	*values = without(*values, unused)
 	return places
+}
+
+// unite evaluates Combine: the meshes one after another, each moved by its matrix.
+func (s *stage) unite() *mesh {
+	m := &mesh{}
+	for _, i := range s.node.Elements("ip") {
+		h := trace(s.node.Source(graph.At("ip", i)))
+		if h.Skin != nil {
+			s.refuse("combines skinned meshes, which cannot be evaluated")
+		}
+		if s.err != nil || len(h.outputs) == 0 {
+			continue
+		}
+		part, err := s.run(h, s.beforeSkin)
+		if s.err = err; err == nil && s.afford(len(m.corners)+len(part.corners)) {
+			matrix, err := s.program.Matrix(s.node, graph.At("im", i))
+			s.note(matrix.Inputs, err)
+			if part.transform(matrix.Saved, true); matrix.Saved.Det() < 0 {
+				s.refuse("combines a mirrored mesh, which cannot be evaluated")
+			}
+			m.append(part)
+		}
+	}
+	return m
+}
+
+func (m *mesh) append(part *mesh) {
+	points, edges, corners, faces := uint32(len(m.points)), uint32(len(m.edges)), len(m.corners), m.faceCount()
+	m.points = append(m.points, part.points...)
+	for _, e := range part.edges {
+		m.edges = append(m.edges, edge{points + e.from, points + e.to, e.smooth})
+	}
+	for c, point := range part.corners {
+		m.corners, m.cornerEdges = append(m.corners, points+point), append(m.cornerEdges, edges+part.cornerEdges[c])
+	}
+	for _, l := range part.loops {
+		m.loops = append(m.loops, loop{l.start + uint32(corners), l.end + uint32(corners), l.face + uint32(faces)})
+	}
+	m.normals = joined(m.normals, corners, part.normals, len(m.corners))
+	m.triangulated = joined(m.triangulated, faces, part.triangulated, m.faceCount())
+	m.renumberedBy = cmp.Or(m.renumberedBy, part.renumberedBy)
+	appendSets(&m.uvSets, corners, part.uvSets, len(m.corners))
+	appendSets(&m.colours, corners, part.colours, len(m.corners))
+}
+
+// joined puts second at an offset after first, either of which may be nil for all zero.
+func joined[T any](first []T, at int, second []T, total int) []T {
+	if first == nil && second == nil {
+		return nil
+	}
+	first = append(first, make([]T, total-len(first))...)
+	copy(first[at:], second)
+	return first
+}
+
+// appendSets merges sets by name.
+func appendSets[T comparable](sets *[]*set[T], at int, more []*set[T], total int) {
+	for _, from := range more {
+		to := named(sets, from.name)
+		to.lostTo = cmp.Or(to.lostTo, from.lostTo)
+		for c, index := range from.Index {
+			if to.cover(total); index >= 0 {
+				to.Index[at+c] = int32(len(to.Values)) + index
+			}
+		}
+		to.Values = append(to.Values, from.Values...)
+	}
+	for _, s := range *sets {
+		if len(s.Index) > 0 {
+			s.cover(total)
+		}
+	}
 }
 
 // subdivide evaluates Add Divisions in its usual form: every face, into quads, exponentially.
