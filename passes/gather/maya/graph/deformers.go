@@ -6,7 +6,7 @@ import "github.com/rigbuild/rigbuild/passes/geom"
 var Deformer = Declare("", nil, `input:ip inputGeometry:ig groupId:gi componentTagExpression:gtg outputGeometry:og envelope:en=1`)
 
 var (
-	_ = Declare("skinCluster", Deformer, `weights:w@B matrix:ma bindPreMatrix:pm geomMatrix:gm skinningMethod:skm@W`)
+	_ = Declare("skinCluster", Deformer, `weights:w@B matrix:ma bindPreMatrix:pm geomMatrix:gm skinningMethod:skm@W useComponents:uc@W`)
 	_ = Declare("groupParts", nil, `inputGeometry:ig outputGeometry:og groupId:gi inputComponents:ic`)
 	_ = Declare("tweak", Deformer, `vertex:vt:xVertex/vx,yVertex/vy,zVertex/vz@B controlPoints:cp:xValue/xv,yValue/yv,zValue/zv@B`)
 )

@@ -20,7 +20,8 @@ func (w *Words) AtString() bool { return w.More() && ((*w)[0] == '"' || (*w)[0] 
 
 // AtFlag reports whether the next word is a flag such as -n, and not a negative number.
 func (w *Words) AtFlag() bool {
-	return w.More() && len(*w) > 1 && (*w)[0] == '-' && (*w)[1] >= 'a' && (*w)[1] <= 'z'
+	return w.More() && len(*w) > 1 && (*w)[0] == '-' && (*w)[1] >= 'a' && (*w)[1] <= 'z' &&
+		!strings.HasPrefix(string(*w), "-inf") && !strings.HasPrefix(string(*w), "-nan")
 }
 
 // Next reads a word; "" at the end. A string loses its quotes and escapes, and ("a" + "b") is one word.

@@ -39,6 +39,8 @@ func (s *stage) skinCluster(m *mesh) {
 		s.refuse("feeds a second skinCluster, where a mesh can have only one")
 	} else if envelope, err := s.program.Number(s.node, graph.At("en")); err != nil || envelope.Moves() || envelope.Saved != 1 {
 		s.refuse("has an envelope other than 1")
+	} else if s.node.Number(graph.At("uc")) != 0 {
+		s.refuse("follows the vertices of its influences (Use Components), which cannot be evaluated")
 	}
 	s.indexes(m, true)
 }
