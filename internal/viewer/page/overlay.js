@@ -47,7 +47,8 @@ function drawSkeleton(pen, model, project, pointer) {
   label(pen, model.bones[nearest.bone].name + (chain ? ` (${chain.label})` : ""), nearest.at);
 }
 
-function drawTag(pen, name, frame, project, reach) {
+/** taken holds the places of earlier names, so that tags in one spot can all be read. */
+function drawTag(pen, name, frame, project, reach, taken) {
   const origin = project(frame.o);
   if (!origin) return;
   for (const [axis, colour] of Object.entries(AXES)) {
@@ -59,6 +60,8 @@ function drawTag(pen, name, frame, project, reach) {
     pen.lineTo(...tip);
     pen.stroke();
   }
+  for (const [x, y] of taken) if (Math.abs(x - origin[0]) < 60 && Math.abs(y - origin[1]) < 14) origin[1] = y + 14;
+  taken.push(origin);
   label(pen, name, origin);
 }
 
@@ -69,5 +72,6 @@ export function drawOverlay(canvas, model, shot, options, pointer) {
     return z > -w ? [(1 + x / w) * width / 2, (1 - y / w) * height / 2] : null;
   };
   if (options.skeleton) drawSkeleton(pen, model, project, pointer);
-  if (options.tags) model.tags.forEach(({ name }, tag) => drawTag(pen, name, model.tagFrame(tag), project, shot.size / 18));
+  const taken = [];
+  if (options.tags) model.tags.forEach(({ name }, tag) => drawTag(pen, name, model.tagFrame(tag), project, shot.size / 18, taken));
 }
