@@ -55,8 +55,8 @@ func (a *app) buildCommand() *cobra.Command {
 	return command
 }
 
-// build runs one build and reports it. The result is nil only if the build could not run at all.
-func (a *app) build(ctx context.Context, opts build.Options, patterns []schema.Pattern, flags *buildFlags) (*build.Result, error) {
+// runBuild shows each output as it is written, and nothing else.
+func (a *app) runBuild(ctx context.Context, opts build.Options, patterns []schema.Pattern, flags *buildFlags) (*build.Result, error) {
 	flags.apply(a, &opts)
 	opts.Check = flags.check
 	opts.Finished = func(outcome *build.Outcome) {
@@ -73,6 +73,15 @@ func (a *app) build(ctx context.Context, opts build.Options, patterns []schema.P
 	}
 	for outcome := range result.Outcomes {
 		flags.judge(outcome)
+	}
+	return result, nil
+}
+
+// build runs one build and reports it. The result is nil only if the build could not run at all.
+func (a *app) build(ctx context.Context, opts build.Options, patterns []schema.Pattern, flags *buildFlags) (*build.Result, error) {
+	result, err := a.runBuild(ctx, opts, patterns, flags)
+	if err != nil {
+		return nil, err
 	}
 	failed := a.summarise(result)
 	err = flags.writeReport(a, result.Outcomes)

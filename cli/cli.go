@@ -107,6 +107,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.buildCommand(),
 		a.exportCommand(),
+		a.watchCommand(),
+		a.viewCommand(),
+		a.diffCommand(),
 		a.lockCommand(),
 		a.cleanCommand(),
 		a.cacheCommand(),

@@ -17,6 +17,7 @@ import (
 	"github.com/rigbuild/rigbuild/build"
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/internal/parallel"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/rules/builtin"
@@ -254,6 +255,12 @@ func exportJobs(s *build.Session, patterns []schema.Pattern) (jobs []*rules.Job,
 // withExport runs code of a command's own in place of an export's job. Its steps are cached as the
 // export's are. Their messages are shown, and a failure is returned as errReported.
 func (a *app) withExport(ctx context.Context, s *build.Session, export *rules.Job, do func(*rules.Run, *builtin.Input) error) error {
+	outcome, _ := runExport(ctx, s, export, do)
+	return a.finish(ctx, &outcome)
+}
+
+// runExport is withExport for a command that shows the outcome itself. It also returns all that was read.
+func runExport(ctx context.Context, s *build.Session, export *rules.Job, do func(*rules.Run, *builtin.Input) error) (build.Outcome, []tree.Fact) {
 	job := *export
 	job.Outputs, job.Paths, job.Run = nil, nil, func(run *rules.Run) (rules.Result, error) {
 		in, err := export.Detail.(*builtin.Export).Open(run)
@@ -262,8 +269,8 @@ func (a *app) withExport(ctx context.Context, s *build.Session, export *rules.Jo
 		}
 		return rules.Result{}, err
 	}
-	outcome, _, _ := s.Run(ctx, &job)
-	return a.finish(ctx, &outcome)
+	outcome, _, facts := s.Run(ctx, &job)
+	return outcome, facts
 }
 
 // finish shows the messages of a job that ran by itself.

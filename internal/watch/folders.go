@@ -43,7 +43,7 @@ func open(opts Options) (*watcher, error) {
 		return nil, cannotWatch("files", err)
 	}
 	w := &watcher{
-		system: system, watched: map[string]bool{}, resolved: map[string]string{},
+		Options: Options{Extension: opts.Extension}, system: system, watched: map[string]bool{}, resolved: map[string]string{},
 		pending: map[string]fsnotify.Op{}, wake: make(chan struct{}, 1),
 	}
 	go w.collect()
@@ -98,7 +98,7 @@ func (w *watcher) takeEvents() (matters bool) {
 	var fresh []string
 	for name, op := range events {
 		if !op.Has(renaming) {
-			matters = matters || w.files[name]
+			matters = matters || w.files[name] || w.Extension != "" && filepath.Ext(name) == w.Extension && w.inTree(name)
 			continue
 		}
 		inTree := w.inTree(name)

@@ -21,6 +21,8 @@ type Options struct {
 	// Trees are folders in which any file that appears or goes may matter, at any depth. Hidden folders
 	// and output folders are left out, as they are by globs.
 	Trees []string
+	// Extension marks the files in Trees that matter even if a round does not name them.
+	Extension string
 	// Skip is a folder that the work itself writes to.
 	Skip string
 }

@@ -143,6 +143,6 @@ events.onerror = () => showFault("rigbuild view has stopped, so this page is no 
 events.onmessage = ({ data }) => {
   const status = JSON.parse(data);
   version = status.version;
-  showMessages(status.messages ?? [], Boolean(version));
+  showMessages(status.messages ?? []);
   redraw();
 };

@@ -61,14 +61,13 @@ function showList(verdict, failed, lines) {
   Object.assign($("messages"), { hidden: !verdict, open: failed, className: failed ? "failed" : "" });
 }
 
-export function showMessages(messages, hasModel) {
+export function showMessages(messages) {
   const failed = messages.some(({ level }) => level === "error");
   const warnings = messages.filter(({ level }) => level === "warning").length;
   const others = [warnings && count(warnings, "warning"), messages.length > warnings && count(messages.length - warnings, "note")].filter(Boolean).join(", ");
   const lines = messages.map(({ level, file, line, node, text, fix }) =>
     [level, file && (line ? `${file}:${line}` : file), node, text].filter(Boolean).join(": ") + (fix ? `\nfix: ${fix}` : ""));
-  if (failed && !hasModel) $("name").textContent = "Nothing to show";
-  showList(failed ? `Failed${hasModel ? ": this is the last version that worked" : ""}` : others, failed, lines);
+  showList(failed ? "The last save failed. This is the version before it." : others, failed, lines);
 }
 
 export const showFault = (text) => showList(text, true, []);

@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"hash/maphash"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/build"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/internal/watch"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+func (a *app) watchCommand() *cobra.Command {
+	w := &rebuilder{app: a, seed: maphash.MakeSeed()}
+	command := &cobra.Command{
+		Use:     "watch [PATTERN]...",
+		Short:   "Build, and build again whenever a file is saved",
+		Long:    "Build, and build again whenever a file is saved, until Ctrl-C. " + patternHelp,
+		Example: "  rigbuild watch //chars/...",
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			var pkg string
+			if w.opts, pkg, err = a.workspaceOptions(); err != nil {
+				return err
+			}
+			if w.patterns, err = parsePatterns(args, pkg); err != nil {
+				return err
+			}
+			return a.repeat(command.Context(), watchOptions(w.opts), w.round)
+		},
+	}
+	command.Flags().BoolVar(&w.flags.explain, "explain", false, "say why each step runs")
+	return command
+}
+
+// watchOptions covers a workspace. BUILD files go by their extension, since a broken one leads to no job that names it.
+func watchOptions(opts build.Options) watch.Options {
+	return watch.Options{Trees: append([]string{opts.Root}, opts.Extra...), Extension: filepath.Ext(schema.BuildFile), Skip: opts.Cache.Dir}
+}
+
+// repeat runs rounds until it is interrupted, or one returns an error.
+func (a *app) repeat(ctx context.Context, opts watch.Options, round func(context.Context) (watch.Round, error)) (failure error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	err := watch.Run(ctx, opts, func() watch.Round {
+		defer a.flush()
+		seen, err := round(ctx)
+		if err != nil && ctx.Err() == nil {
+			failure = err
+			stop()
+		}
+		return seen
+	})
+	return errors.Join(failure, err)
+}
+
+// addReads leaves outputs out: whatever changes them is a build, or wants them gone.
+func addReads(round *watch.Round, root string, facts []tree.Fact) {
+	files := tree.Tree{Root: root}
+	for _, fact := range facts {
+		switch {
+		case strings.HasPrefix(fact.Path+"/", tree.OutputFolder+"/"):
+		case fact.Folder:
+			round.Folders = append(round.Folders, files.Abs(fact.Path))
+		default:
+			round.Files = append(round.Files, files.Abs(fact.Path))
+		}
+	}
+}
+
+// rebuilder is the watch command between its rounds. It holds no session, and so no lock on the cache.
+type rebuilder struct {
+	*app
+	opts     build.Options
+	patterns []schema.Pattern
+	flags    buildFlags
+
+	started bool
+	last    watch.Round
+	// shown has a hash of what each job had read and said when it was last shown, so that only news is.
+	shown map[string]uint64
+	seed  maphash.Seed
+	// failed is the count of failures that was last shown.
+	failed int
+	// fault is the last error that was shown of a build that could not run at all.
+	fault string
+}
+
+func (w *rebuilder) round(ctx context.Context) (watch.Round, error) {
+	start, first := time.Now(), !w.started
+	w.started = true
+	result, err := w.runBuild(ctx, w.opts, w.patterns, &w.flags)
+	if _, isUsage := errors.AsType[usageError](err); first && isUsage || ctx.Err() != nil {
+		return watch.Round{}, err
+	}
+	if err != nil {
+		w.last.Complain = func() {
+			if err.Error() != w.fault {
+				w.fault = err.Error()
+				w.printError(err)
+			}
+		}
+		return w.last, nil
+	}
+	w.last = watch.Round{}
+	for _, facts := range result.Reads() {
+		addReads(&w.last, w.opts.Root, facts)
+	}
+	if first {
+		w.summarise(result)
+		w.failed = len(w.takeNews(result, true))
+		w.takeNews(result, false)
+		w.printf("watching for changes; Ctrl-C stops")
+		return w.last, nil
+	}
+	w.report(result, time.Since(start))
+	return w.last, nil
+}
+
+// takeNews returns the failed jobs, or the others, that have changed since they were last taken.
+func (w *rebuilder) takeNews(result *build.Result, failed bool) (news []*build.Outcome) {
+	shown := map[string]uint64{}
+	for outcome, facts := range result.Reads() {
+		var sum uint64 // of parts in any order
+		for _, file := range build.FilesRead(facts) {
+			sum += maphash.Comparable(w.seed, file)
+		}
+		for _, m := range outcome.Messages {
+			sum += maphash.Comparable(w.seed, m)
+		}
+		if (outcome.State == build.Failed) != failed {
+			sum = w.shown[outcome.Name]
+		} else if sum != w.shown[outcome.Name] || outcome.State == build.Built {
+			news = append(news, outcome)
+		}
+		shown[outcome.Name] = sum
+	}
+	w.shown = shown
+	return news
+}
+
+// report shows what went well at once, and leaves new failures to the round's Complain.
+func (w *rebuilder) report(result *build.Result, took time.Duration) {
+	failed := 0
+	for outcome := range result.Outcomes {
+		if outcome.State == build.Failed {
+			failed++
+		}
+	}
+	show := func(news []*build.Outcome, messages []diag.Message) {
+		for _, outcome := range news {
+			if messages = append(messages, outcome.Messages...); outcome.State == build.UpToDate && (len(news) <= fewJobs || w.verbose) {
+				w.printOutcome(outcome)
+			}
+		}
+		w.printMessages(messages)
+		verdict := "all up to date"
+		if failed > 0 {
+			verdict = diag.Number(failed) + " failed"
+		}
+		w.printf("%s  %s (%s)", time.Now().Format(time.TimeOnly), verdict, took.Round(time.Millisecond))
+		w.flush()
+	}
+	for _, name := range result.Removed {
+		w.printf("removed %s", w.show(name))
+	}
+	if news := w.takeNews(result, false); len(news) > 0 || len(result.Removed) > 0 || w.fault != "" || failed < w.failed {
+		show(news, result.Messages)
+		w.failed = min(w.failed, failed)
+	}
+	if w.fault = ""; failed > 0 {
+		w.last.Complain = func() {
+			if news := w.takeNews(result, true); len(news) > 0 {
+				show(news, nil)
+			}
+			w.failed = failed
+		}
+	}
+}
