@@ -76,7 +76,7 @@ func primitive(name, attrs string, usualUVs float64, build func(*stage, *assembl
 		} else if mode != usualUVs && usualUVs != anyUVs {
 			a.uvSets[0].lostTo = s.node
 		}
-		lift := geom.Vec3{Y: float64(-s.number("hbl")*s.number("h")) / 2}
+		lift := geom.Vec3{Y: s.number("h")}.Scale(-s.number("hbl") / 2)
 		upright := geom.Between(geom.Vec3{Y: 1}, geom.Vec3{X: s.number("axx"), Y: s.number("axy"), Z: s.number("axz")})
 		for i, p := range a.points {
 			a.points[i] = upright.Rotate(p.Add(lift))
