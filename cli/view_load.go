@@ -11,6 +11,7 @@ import (
 
 	"github.com/rigbuild/rigbuild/build"
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/internal/viewer"
 	"github.com/rigbuild/rigbuild/internal/watch"
@@ -25,7 +26,11 @@ func (v *viewing) loadX42(_ context.Context, round *watch.Round) (*viewer.Model,
 	if err != nil {
 		return nil, nil, err
 	}
-	return &viewer.Model{Name: filepath.Base(v.subject), Bytes: len(data), File: file}, nil, nil
+	shown := &viewer.Model{Name: filepath.Base(v.subject), Bytes: len(data), File: file}
+	if err := shown.GuessChains(); err != nil {
+		return nil, nil, engine.At(v.subject, err)
+	}
+	return shown, nil, nil
 }
 
 // loadExport runs the export's own steps, so the file is the one that a build writes. The model is nil if they fail.
@@ -99,6 +104,8 @@ func viewerModel(run *rules.Run, in *builtin.Input) (*viewer.Model, error) {
 			shown.Errors.Frames = append(shown.Errors.Frames, metres*millimetres)
 		}
 	}
-	shown.File, err = x42.Decode(*data)
-	return shown, err
+	if shown.File, err = x42.Decode(*data); err != nil {
+		return nil, err
+	}
+	return shown, shown.GuessChains()
 }

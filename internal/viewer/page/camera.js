@@ -7,7 +7,7 @@ const ORBIT_FIELD = 0.55; // radians, from the bottom of the view to the top
 const TAG_FIELD = 1.05;
 
 export class Camera {
-  yaw = 0.7;
+  yaw = -0.8; // which shows the front of a model that faces +Z, or -X as the engine has it
   pitch = 0.42;
   size = 0; // the model's diagonal, once it has been framed
   #followed = null;

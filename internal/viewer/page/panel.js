@@ -23,7 +23,7 @@ export function showModel(model, chooseClip) {
   document.title = `${model.name} · rigbuild`;
   $("name").textContent = model.name;
   $("facts").textContent = `${count(model.lods[0].triangles, "triangle")} · ${count(model.bones.length, "bone")}\n` +
-    `${count(model.tags.length, "tag")} · ${(model.bytes / 1000).toLocaleString("en", { maximumFractionDigits: 1 })} kB`;
+    `${count(model.tags.length, "tag")} · ${(model.bytes / 1024).toLocaleString("en", { maximumFractionDigits: 1 })} KiB`;
   $("clips").replaceChildren(...model.clips.map((clip) => {
     const button = element("button", element("span", clip.name), element("small", `${clip.loops ? "loop · " : ""}${(clip.span / clip.rate).toFixed(1)} s`));
     return Object.assign(button, { title: clip.name, onclick: () => chooseClip(clip) });
