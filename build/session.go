@@ -120,6 +120,8 @@ type execution struct {
 	job   *rules.Job
 	once  sync.Once
 	files *tree.View
+	// standIns are those of the last attempt.
+	standIns *rules.StandIns
 	// volatile is set if the job, or one that it needs, may not be skipped next time.
 	volatile bool
 	// requested jobs report for themselves; others do through those that need them.
@@ -185,6 +187,9 @@ func (s *Session) execute(ctx context.Context, x *execution) {
 		} else if x.err != nil {
 			x.State = WouldBuild
 		}
+		for i := 0; x.standIns != nil && i < len(x.Messages); i++ {
+			x.standIns.RestoreMessage(&x.Messages[i])
+		}
 	})
 }
 
@@ -207,6 +212,7 @@ func (s *Session) attempt(ctx context.Context, x *execution, t *engine.Task) err
 		}
 		return other.outputs, other.err
 	}}
+	x.standIns = &run.StandIns
 	result, err := x.job.Run(run)
 	x.Summary, x.volatile = result.Summary, run.Volatile
 	for _, source := range x.job.Sources {

@@ -21,6 +21,8 @@ type Run struct {
 	// Volatile is to be set by a job that depends on more than files, so that it is never skipped. Its
 	// steps are cached all the same.
 	Volatile bool
+	// StandIns keeps labels, paths and lines out of the keys of the job's steps.
+	StandIns StandIns
 }
 
 // Open returns a source as the input of a step.

@@ -269,7 +269,7 @@ func (r *resolver) reparent(bone, parent string) (Move, bool) {
 		return Move{}, false
 	}
 	outer, inner := model.SplitShear([]geom.Affine{toParent.Mul(r.rest[node])})
-	helper := r.add(r.sourceNames.Nodes[node]+"_shear", model.Node{Rest: outer[0], Parent: above, Role: model.ShearHelper})
+	helper := r.add(r.sourceNames.Nodes[node]+model.ShearHelper.Suffix(), model.Node{Rest: outer[0], Parent: above, Role: model.ShearHelper})
 	r.rig.Nodes[node].Rest, r.rig.Nodes[node].Parent = inner[0], helper
 	return Move{node, helper}, true
 }

@@ -107,6 +107,9 @@ func excludedMaterial(material *Material, opts *Options) bool {
 		material.ShaderName != "" && model.Matches(opts.ExcludeMaterials, material.ShaderName)
 }
 
+// CauseNothingLeft is the cause of the message for a scene all of whose meshes are left out.
+const CauseNothingLeft = "nothing left to export"
+
 // report tells what was left out. It is an error if that was everything.
 func (left *leftOut) report(scene *model.Scene, log *diag.Log) error {
 	var what, fixes []string
@@ -131,9 +134,9 @@ func (left *leftOut) report(scene *model.Scene, log *diag.Log) error {
 	case len(scene.Geometry.Meshes) > 0:
 		log.Notef("faces left out", "left out %s", all)
 	case len(scene.Rig.Tags) > 0:
-		log.Warnf("nothing left to export", "only tags are left after leaving out %s", all).Fixf("%s", fix)
+		log.Warnf(CauseNothingLeft, "only tags are left after leaving out %s", all).Fixf("%s", fix)
 	default:
-		return diag.Errorf("nothing left to export", "nothing is left after leaving out %s", all).Fixf("%s", fix)
+		return diag.Errorf(CauseNothingLeft, "nothing is left after leaving out %s", all).Fixf("%s", fix)
 	}
 	return nil
 }

@@ -85,10 +85,10 @@ func nameNodes(names *model.Names, tree *hierarchy, needed []bool, log *diag.Log
 	warnRepeats("nodes", renamed, log)
 	for _, p := range tree.places {
 		if p.top != p.node {
-			names.Nodes[p.top] = taken.Claim(names.Nodes[p.node]+"_shear", nil)
+			names.Nodes[p.top] = taken.Claim(names.Nodes[p.node]+model.ShearHelper.Suffix(), nil)
 		}
 		if p.carrier != p.node {
-			names.Nodes[p.carrier] = taken.Claim(names.Nodes[p.node]+"_scale", nil)
+			names.Nodes[p.carrier] = taken.Claim(names.Nodes[p.node]+model.ScaleHelper.Suffix(), nil)
 		}
 	}
 }

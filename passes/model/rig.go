@@ -52,6 +52,9 @@ const (
 // Helper reports whether the node was made by us and is not in the source.
 func (r Role) Helper() bool { return r >= ScaleHelper }
 
+// Suffix is what a helper's name adds to that of the node that it helps.
+func (r Role) Suffix() string { return [...]string{ScaleHelper: "_scale", ShearHelper: "_shear"}[r] }
+
 // Node is one transform.
 type Node struct {
 	Rest   geom.TRS

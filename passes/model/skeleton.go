@@ -48,6 +48,35 @@ func NewSkeleton(names *Names, rig *Rig, influences []Influence) Skeleton {
 	return skeleton
 }
 
+// WithParentsOf returns the skeleton with the parents that its bones have in an edited rig, less the nodes
+// that the edits added. Bones keep their positions and, as far as parents can come first, their order.
+func (s Skeleton) WithParentsOf(rig *Rig) Skeleton {
+	const waiting = None - 1
+	old, placed := make([]int, len(rig.Nodes)), slices.Repeat([]int{None}, len(rig.Nodes))
+	for i, bone := range s {
+		old[bone.Node], placed[bone.Node] = i, waiting
+	}
+	edited := make(Skeleton, 0, len(s))
+	var line []int32
+	for _, bone := range s {
+		parent := None
+		line = line[:0]
+		for n := bone.Node; n != None && parent == None; n = rig.Nodes[n].Parent {
+			if placed[n] == waiting {
+				line = append(line, n)
+			} else {
+				parent = placed[n]
+			}
+		}
+		for _, n := range slices.Backward(line) {
+			moved := s[old[n]]
+			moved.Parent, placed[n] = parent, len(edited)
+			edited, parent = append(edited, moved), placed[n]
+		}
+	}
+	return edited
+}
+
 // Path returns a bone's name after those of its ancestors, with slashes between.
 func (s Skeleton) Path(bone int) string {
 	parts := []string{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/rigbuild/rigbuild/diag"
@@ -66,12 +67,12 @@ func (n *namer) renameBones(tags []Tag) {
 	}
 }
 
-var groupReference = regexp.MustCompile(`\$\$|\$\{(\w+)\}|\$(\w+)`)
+var groupReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\$|\$\{(\w+)\}|\$(\w+)`) })
 
 // unknownGroup returns a group that a replacement uses and a pattern lacks. Go would put nothing in its
 // place, and it reads "$1_l" as the group "1_l".
 func unknownGroup(pattern *regexp.Regexp, replacement string) string {
-	for _, match := range groupReference.FindAllStringSubmatch(replacement, -1) {
+	for _, match := range groupReference().FindAllStringSubmatch(replacement, -1) {
 		group := match[1] + match[2]
 		number, err := strconv.Atoi(group)
 		if group != "" && pattern.SubexpIndex(group) < 0 && (err != nil || number > pattern.NumSubexp()) {

@@ -24,6 +24,7 @@ func Rules() []rules.Rule {
 	return []rules.Rule{
 		rules.Define("scene", "A source, or several that are exported alike, and how to read it.", planScene),
 		rules.Define("export_settings", "Settings for exports to share.", planSettings),
+		rules.Define("naming_preset", "Rules for the names of joints and tags. It holds only what differs from its parent.", planNamingPreset),
 		rules.Define("x42", "Exports a scene to `rigbuild-out/PACKAGE/SCENE.x42`; with `srcs`, each source to a file named by its stem.", planX42),
 	}
 }

@@ -81,6 +81,7 @@ func newExport(source rules.Source, clipFiles []rules.Source, scene *Scene, sett
 // job makes the job that writes the export.
 func (e *Export) job() *rules.Job {
 	job := &rules.Job{Outputs: []string{e.Output}, Sources: append([]rules.Source{e.Source}, e.ClipFiles...), Run: e.run, Detail: e}
+	job.Outputs, job.Sources = append(job.Outputs, e.chainOutputs()...), append(job.Sources, e.Settings.presets.hiveFiles...)
 	if e.Lock != "" {
 		job.Sources = append(job.Sources, rules.Source{Path: e.Lock})
 	}
@@ -144,7 +145,9 @@ type UsageError struct{ error }
 type Input struct {
 	Source    GatherInput
 	ClipFiles []ClipFile
-	Settings  Settings
+	// Settings has no NamingSettings; Naming stands for them.
+	Settings Settings
+	Naming   Naming
 	// Lock is nil without a skeleton lock.
 	Lock *Order
 	// KeepJoints keeps every joint, whether or not anything hangs on it.
@@ -179,7 +182,9 @@ func (e *Export) Open(run *rules.Run) (*Input, error) {
 func (e *Export) openUnlocked(run *rules.Run) (*Input, error) {
 	sources := append([]rules.Source{e.Source}, e.ClipFiles...)
 	files, err := run.OpenAll(sources)
-	in := &Input{Settings: *e.Settings}
+	naming, namingErr := e.Settings.openNaming(run)
+	in := &Input{Settings: *e.Settings, Naming: naming}
+	in.Settings.NamingSettings, err = NamingSettings{}, errors.Join(err, namingErr)
 	for i, source := range sources {
 		format, formatErr := formatOf(extensionOf(source.Path))
 		if formatErr != nil {

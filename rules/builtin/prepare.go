@@ -17,6 +17,7 @@ type Prepared struct {
 	Names engine.Value[model.Names]
 	Rig   engine.Value[model.Rig]
 	edit.Resolved
+	labelled labelled
 	// Skin is limited to the settings' influences.
 	Skin     engine.Value[model.Skin]
 	Measures engine.Value[optimize.Measures]
@@ -40,13 +41,30 @@ func (c *PreparedClip) task(t *engine.Task) *engine.Task { return t.About(c.File
 // Prepare gathers the scene and applies its edits.
 func (in *Input) Prepare(t *engine.Task) (*Prepared, error) {
 	t = t.About(in.Source.Source)
-	source, clips, err := in.gatherAll(t)
+	p, clips, err := in.resolve(t)
+	if err == nil {
+		err = p.labelChains(t)
+	}
 	if err != nil {
 		return nil, err
 	}
+	return p, t.Each(1+len(p.Clips), func(t *engine.Task, i int) error {
+		if i == 0 {
+			return p.prepareSkin(t)
+		}
+		return p.prepareClip(t, &p.Clips[i-1], clips)
+	})
+}
+
+// resolve is the part of Prepare that needs no mesh.
+func (in *Input) resolve(t *engine.Task) (*Prepared, []sourceClip, error) {
+	source, clips, err := in.gatherAll(t)
+	if err != nil {
+		return nil, nil, err
+	}
 	p := &Prepared{Input: in, Gathered: source}
 	if err := p.chooseClips(t, clips); err != nil {
-		return nil, t.Locate(err)
+		return nil, nil, t.Locate(err)
 	}
 	edits := in.Settings.edits(slices.ContainsFunc(p.Clips, func(c PreparedClip) bool { return c.InPlace }))
 	if in.Lock != nil {
@@ -54,15 +72,10 @@ func (in *Input) Prepare(t *engine.Task) (*Prepared, error) {
 	}
 	resolved, err := resolvePass.Run(t, resolveInput{source.Names, source.Rig, edits})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	p.Names, p.Rig, p.Resolved = resolved.Names, resolved.Rig, resolved.Resolved
-	return p, t.Each(1+len(p.Clips), func(t *engine.Task, i int) error {
-		if i == 0 {
-			return p.prepareSkin(t)
-		}
-		return p.prepareClip(t, &p.Clips[i-1], clips)
-	})
+	return p, clips, nil
 }
 
 func (p *Prepared) chooseClips(t *engine.Task, clips []sourceClip) error {

@@ -123,7 +123,7 @@ func (s *Settings) over(p *rules.Planner, base schema.Label, at schema.Position)
 		}
 	}
 	schema.Overlay(merged, s)
-	return merged, s.check()
+	return merged, errors.Join(s.check(), merged.planNaming(p))
 }
 
 func (s *Settings) check() (err error) {

@@ -57,7 +57,7 @@ var x42Pipeline = engine.NewPipeline("x42", func(t *engine.Task, in *x42Input) (
 		return written{}, err
 	}
 	out := written{Files: []engine.Blob{x.File}, Stats: x.Stats, Order: x.Order}
-	if in.Verify {
+	if out.Files, err = x.withChainFiles(t, x.FinalNames, out.Files); in.Verify && err == nil {
 		out.Verified, err = x.verify(t)
 	}
 	return out, err

@@ -62,8 +62,11 @@ func (s *Set) Need(name string, at Origin) error {
 	if s.byName[name] != nil {
 		return nil
 	}
-	return at.Place(diag.Errorf("unknown preset", "there is no naming preset %q", name)).
-		Fixf("name a preset of your own, or builtin:hive, builtin:ue5, builtin:mixamo or builtin:godot")
+	fault := at.Place(diag.Errorf("unknown preset", "there is no naming preset %q", name))
+	if s.byName["builtin:"+name] != nil {
+		return fault.Fixf("did you mean %q?", "builtin:"+name)
+	}
+	return fault.Fixf("give a label such as :NAME, a preset in hive_files, or builtin:hive, builtin:ue5, builtin:mixamo or builtin:godot")
 }
 
 // standIns are the built-in presets that take the place of those that Zoo Tools ships.

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+// StandIns lets passes speak of labels, paths and lines without those entering a key. A job hands a pass
+// a stand-in, which depends only on how many were made before it. The job's messages, from the cache or
+// not, are then shown with the real thing. The zero value is ready, and is safe for concurrent use.
+type StandIns struct {
+	mu sync.Mutex
+	// pairs holds each stand-in, and then what it stands for.
+	pairs    []string
+	places   map[string]schema.Position
+	replacer *strings.Replacer
+}
+
+// next looks like an absolute path, so that the engine does not take it to be beside a source.
+func (s *StandIns) next() string { return "/«" + strconv.Itoa(len(s.pairs)/2) + "»" }
+
+// Text returns a stand-in for a label or a path. It has an ending, such as an extension, for the pass to see.
+func (s *StandIns) Text(text, ending string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	standIn := s.next() + ending
+	s.pairs, s.replacer = append(s.pairs, standIn, text), nil
+	return standIn
+}
+
+// Place returns a stand-in for a line of a BUILD file. It is fit for a message's File and Line, and for
+// its text as FILE:LINE. The command line has neither.
+func (s *StandIns) Place(at schema.Position) (file string, line int) {
+	if at.File == "" {
+		return "", 0
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.places == nil {
+		s.places = map[string]schema.Position{}
+	}
+	file = s.next()
+	s.places[file], s.pairs, s.replacer = at, append(s.pairs, file+":1", at.File+":"+strconv.Itoa(at.Line)), nil
+	return file, 1
+}
+
+// Restore replaces the stand-ins in a text.
+func (s *StandIns) Restore(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.pairs) == 0 {
+		return text
+	}
+	if s.replacer == nil {
+		s.replacer = strings.NewReplacer(s.pairs...)
+	}
+	return s.replacer.Replace(text)
+}
+
+// Position returns the line that a file and a line stand for. Either may be real already.
+func (s *StandIns) Position(file string, line int) schema.Position {
+	s.mu.Lock()
+	at, ok := s.places[file]
+	s.mu.Unlock()
+	if ok {
+		return at
+	}
+	return schema.Position{File: s.Restore(file), Line: line}
+}
+
+// RestoreMessage replaces the stand-ins in a message.
+func (s *StandIns) RestoreMessage(m *diag.Message) {
+	if at := s.Position(m.File, m.Line); at.File != m.File {
+		m.File, m.Line, m.Quote = at.File, at.Line, at.Quote
+	}
+	m.Text, m.Fix = s.Restore(m.Text), s.Restore(m.Fix)
+}
