@@ -32,6 +32,9 @@ var ruleTypes = map[string]string{
 	JointRule: "joint", TagRule: "tag", "controlName": "control", "guideName": "guide", "inputName": "input", "outputName": "output",
 }
 
+// TypeOfRule returns the value that the type field has in one of Hive's rules, such as "control", or "".
+func TypeOfRule(ruleName string) string { return ruleTypes[ruleName] }
+
 // Previews shows, by type and then by name, every rule of a preset. The rules that only the global
 // config has are shown for each type, since its tables change them.
 func (s *Set) Previews(name string) []Preview {

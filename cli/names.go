@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/naming"
+	"github.com/rigbuild/rigbuild/passes/naming/preset"
+	"github.com/rigbuild/rigbuild/rules"
+	"github.com/rigbuild/rigbuild/rules/builtin"
+)
+
+// skeletonQuery is what the names and chains commands share.
+type skeletonQuery struct {
+	assignments []string
+	json        bool
+	// chains asks for them, and single refuses a pattern with several sources.
+	chains, single bool
+}
+
+func (q *skeletonQuery) register(command *cobra.Command) {
+	command.Flags().BoolVar(&q.json, "json", false, "write JSON")
+	registerSet(command, &q.assignments)
+}
+
+// eachSkeleton shows the names of each export that a file or a pattern stands for. A fault that leaves
+// names to show, such as a clash, is reported after them.
+func (a *app) eachSkeleton(ctx context.Context, arg string, q *skeletonQuery, show func(*builtin.NameList, *rules.StandIns) error) error {
+	session, jobs, err := a.openExports(arg, q.assignments)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	if q.single && len(jobs) > 1 {
+		return usagef("%s has %d outputs, and this format holds one; name one target or one source file", arg, len(jobs))
+	}
+	for i, job := range jobs {
+		if len(jobs) > 1 {
+			a.printf("%s%s:", strings.Repeat("\n", min(i, 1)), a.show(job.Name()))
+		}
+		err = errors.Join(err, a.withExport(ctx, session, job, func(run *rules.Run, in *builtin.Input) error {
+			list, err := in.ListNames(run.Task, q.chains)
+			if err != nil {
+				return err
+			}
+			err = show(&list, &run.StandIns)
+			for i := range list.Faults {
+				err = errors.Join(err, engine.At(in.Source.Source.Path(), &list.Faults[i]))
+			}
+			return err
+		}))
+	}
+	return err
+}
+
+func (a *app) namesCommand() *cobra.Command {
+	query := new(skeletonQuery)
+	command := &cobra.Command{
+		Use:   "names TARGET|FILE",
+		Short: "Show each bone's final name, and the rule that gives it",
+		Long: `Show the name of each joint and tag in the source and in the output, who it was taken to
+be, and the rules that name it, with their files and lines. Joints are listed whether or
+not they survive pruning. Other nodes are listed if their names change.`,
+		Example: "  rigbuild names //chars/robot:x42\n  rigbuild names hero.fbx --set naming=builtin:ue5",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			query.single = query.json
+			return a.eachSkeleton(command.Context(), args[0], query, func(list *builtin.NameList, standIns *rules.StandIns) error {
+				if query.json {
+					return printJSON(a.terminal, describeNames(list, standIns))
+				}
+				a.printNames(describeNames(list, standIns))
+				return nil
+			})
+		},
+	}
+	query.register(command)
+	return command
+}
+
+// nameReport is the JSON of the names command.
+type nameReport struct {
+	Bones []nameRow `json:"bones"`
+	Tags  []nameRow `json:"tags"`
+}
+
+type nameRow struct {
+	Source    string     `json:"source"`
+	Final     string     `json:"final"`
+	Type      string     `json:"type,omitempty"`
+	Component string     `json:"component,omitempty"`
+	Side      string     `json:"side,omitempty"`
+	ID        string     `json:"id,omitempty"`
+	From      string     `json:"from,omitempty"`
+	Guess     string     `json:"guess,omitempty"`
+	Unmatched bool       `json:"unmatched,omitempty"`
+	Rules     []ruleText `json:"rules,omitempty"`
+}
+
+// ruleText is a rule with where it is written.
+type ruleText struct {
+	Rule string `json:"rule"`
+	place
+}
+
+// place is a line of a file. For what is built in, File is the preset's name.
+type place struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func placeOf(origin preset.Origin, standIns *rules.StandIns) place {
+	at := standIns.Position(origin.File, origin.Line)
+	return place{at.File, at.Line}
+}
+
+func (t *terminal) showPlace(p place) string {
+	if p.Line > 0 {
+		p.File = t.show(p.File)
+	}
+	return preset.Origin(p).String()
+}
+
+func describeNames(list *builtin.NameList, standIns *rules.StandIns) nameReport {
+	row := func(name *naming.Name) nameRow {
+		id := name.Identity
+		r := nameRow{Source: name.Source, Final: name.Final, Type: id.Type, Component: id.Component, Side: id.Side, ID: id.ID, Guess: name.Guess}
+		if name.From != naming.Unknown {
+			r.From = name.From.String()
+		}
+		for _, step := range name.Steps {
+			r.Rules = append(r.Rules, ruleText{step.Rule, placeOf(step.Origin, standIns)})
+		}
+		return r
+	}
+	report, unmatched, joints := nameReport{[]nameRow{}, []nameRow{}}, map[int]bool{}, false
+	for _, bone := range list.Names.Unmatched {
+		unmatched[bone] = true
+	}
+	for _, bone := range list.Skeleton {
+		joints = joints || bone.Joint
+	}
+	for i := range list.Names.Bones {
+		if r := row(&list.Names.Bones[i]); list.Skeleton[i].Joint || !joints || len(r.Rules) > 0 {
+			r.Unmatched = unmatched[i]
+			report.Bones = append(report.Bones, r)
+		}
+	}
+	for i := range list.Names.Tags {
+		report.Tags = append(report.Tags, row(&list.Names.Tags[i]))
+	}
+	return report
+}
+
+func (a *app) printNames(report nameReport) {
+	rows := [][]string{{"SOURCE", "FINAL", "IDENTITY", "FROM", "RULE"}}
+	add := func(r nameRow, identity, from string) {
+		var steps []string
+		for _, rule := range r.Rules {
+			if rule.File != "" {
+				rule.Rule += " (" + a.showPlace(rule.place) + ")"
+			}
+			steps = append(steps, rule.Rule)
+		}
+		rows = append(rows, []string{r.Source, r.Final, cmp.Or(identity, "-"), cmp.Or(from, "-"), cmp.Or(strings.Join(steps, ", then "), "-")})
+	}
+	for _, r := range report.Bones {
+		identity := strings.TrimSpace(r.Component + " " + r.Side + " " + r.ID)
+		if r.Unmatched {
+			identity = "unmatched"
+		}
+		if r.Guess != "" {
+			r.From += ", a guess"
+		}
+		add(r, identity, r.From)
+	}
+	for _, r := range report.Tags {
+		add(r, "tag", "")
+	}
+	a.printColumns(rows)
+}
