@@ -28,7 +28,10 @@ type watcher struct {
 	files, listed map[string]bool
 	// resolved remembers where paths lead, until one of them is replaced.
 	resolved map[string]string
-	err      error
+	// sizes are those of files after the last round, and written holds those that have been changed in place since.
+	sizes   map[string]int64
+	written map[string]bool
+	err     error
 
 	// Events pile up in pending while the work runs, so that they are judged by what it read.
 	mu      sync.Mutex
@@ -44,7 +47,7 @@ func open(opts Options) (*watcher, error) {
 	}
 	w := &watcher{
 		Options: Options{Extension: opts.Extension}, system: system, watched: map[string]bool{}, resolved: map[string]string{},
-		pending: map[string]fsnotify.Op{}, wake: make(chan struct{}, 1),
+		sizes: map[string]int64{}, written: map[string]bool{}, pending: map[string]fsnotify.Op{}, wake: make(chan struct{}, 1),
 	}
 	go w.collect()
 	if opts.Skip != "" {
@@ -97,6 +100,11 @@ func (w *watcher) takeEvents() (matters bool) {
 
 	var fresh []string
 	for name, op := range events {
+		if op.Has(fsnotify.Write) && w.files[name] {
+			w.written[name] = true
+		} else if op.Has(renaming) {
+			delete(w.sizes, name)
+		}
 		if !op.Has(renaming) {
 			matters = matters || w.files[name] || w.Extension != "" && filepath.Ext(name) == w.Extension && w.inTree(name)
 			continue
@@ -213,6 +221,9 @@ func (w *watcher) follow(round Round) bool {
 	for _, file := range round.Files {
 		// If the file is a link, both it and its target may be replaced.
 		for _, name := range [...]string{w.resolve(file), filepath.Join(w.resolve(filepath.Dir(file)), filepath.Base(file))} {
+			if _, known := w.sizes[name]; !known {
+				w.sizes[name] = sizeOf(name)
+			}
 			w.files[name] = true
 			w.watchNearest(filepath.Dir(name))
 		}

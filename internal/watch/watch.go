@@ -3,6 +3,9 @@ package watch
 
 import (
 	"context"
+	"maps"
+	"os"
+	"slices"
 	"time"
 )
 
@@ -12,6 +15,8 @@ const (
 	minQuiet, maxQuiet = 15 * time.Millisecond, 500 * time.Millisecond
 	// maxBurst is how long changes that never stop may hold the work back.
 	maxBurst = 5 * time.Second
+	// maxSave is how long a file that is held open for writing may.
+	maxSave = 30 * time.Second
 	// grace is how long a failure is kept back, in case its cause is a file that is still being written.
 	grace = 500 * time.Millisecond
 )
@@ -83,11 +88,38 @@ func (w *watcher) await(ctx context.Context, timeout <-chan time.Time) bool {
 	return false
 }
 
-// settle returns at the end of a burst.
+// settle returns at the end of a burst. Half of a text file can be a valid file, so it also waits for
+// saves that have only paused, as far as those can be told.
 func (w *watcher) settle(ctx context.Context) {
-	for start := time.Now(); time.Since(start) < maxBurst; {
-		if !w.await(ctx, time.After(min(max(time.Since(start)/2, minQuiet), maxQuiet))) {
-			return
+	for start := time.Now(); ctx.Err() == nil && w.err == nil; {
+		changed := w.await(ctx, time.After(min(max(time.Since(start)/2, minQuiet), maxQuiet)))
+		if !changed && w.anyWritten(w.shrunk) {
+			changed = w.await(ctx, time.After(maxQuiet))
+		}
+		if changed && time.Since(start) < maxBurst {
+			continue
+		}
+		if time.Since(start) > maxSave || !w.anyWritten(openForWriting) {
+			break
 		}
 	}
+	for name := range w.written {
+		delete(w.sizes, name)
+	}
+	clear(w.written)
+}
+
+func (w *watcher) anyWritten(is func(name string) bool) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(w.written)), is)
+}
+
+// shrunk reports whether a file has lost more than most edits take away.
+func (w *watcher) shrunk(name string) bool { return sizeOf(name) < w.sizes[name]-w.sizes[name]/20 }
+
+func sizeOf(name string) int64 {
+	info, err := os.Stat(name)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -188,4 +189,37 @@ func TestLinkedFile(t *testing.T) {
 	r.rest()
 	r.write(".other/2", "third.")
 	r.expect("third.")
+}
+
+// saveSlowly writes a file in place, with a pause after its start. No round may see it during the pause.
+func (r *rig) saveSlowly(start string, holdOpen bool, pause time.Duration) {
+	r.startTree("a.ma")
+	r.rest()
+	if holdOpen {
+		file, err := os.OpenFile(r.path("a.ma"), os.O_WRONLY, 0)
+		r.must(err)
+		defer func() { r.must(file.Close()) }()
+	}
+	r.write("a.ma", start)
+	select {
+	case got := <-r.seen:
+		r.Errorf("a round saw %q", got)
+	case <-time.After(pause):
+	}
+	r.write("a.ma", start+" And the rest.")
+}
+
+func TestShrunkFileIsWaitedFor(t *testing.T) {
+	r := newRig(t)
+	r.saveSlowly("A.", false, 100*time.Millisecond)
+	r.expect("A. And the rest.")
+}
+
+func TestOpenFileIsWaitedFor(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells that a file is open")
+	}
+	r := newRig(t)
+	r.saveSlowly("Longer than before.", true, 700*time.Millisecond)
+	r.expect("Longer than before. And the rest.")
 }

@@ -80,9 +80,9 @@ async function redraw() {
   if (drawing || !version) return;
   drawing = document.body.ariaBusy = true;
   try {
-    for (let last; stale || (playing && clip.span); ) {
+    for (let last; stale || (playing && clip?.span); ) {
       const now = await new Promise(requestAnimationFrame);
-      if (playing && last && clip.span) frame = (frame + Math.min((now - last) / 1000, 0.25) * clip.rate * $("speed").value) % clip.span;
+      if (playing && last && clip?.span) frame = (frame + Math.min((now - last) / 1000, 0.25) * clip.rate * $("speed").value) % clip.span;
       [last, stale] = [now, false];
       await draw().catch((error) => {
         if (!(error instanceof Replaced)) throw error;

@@ -5,7 +5,7 @@ import { blank, clamp } from "./math";
 const MARGIN = 6;
 const RULER = 16; // the height of the frame numbers
 
-export const millimetres = (length) => `${Number(length.toPrecision(2))} mm`;
+export const millimetres = (length) => `${Number(length.toPrecision(3))} mm`;
 
 /** Calls scrub with the share of the clip under the pointer, while it is held down. */
 export function listenForScrubbing(canvas, scrub) {
