@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -104,8 +105,12 @@ func viewerModel(run *rules.Run, in *builtin.Input) (*viewer.Model, error) {
 			shown.Errors.Frames = append(shown.Errors.Frames, metres*millimetres)
 		}
 	}
-	if shown.File, err = x42.Decode(*data); err != nil {
+	origins, originsErr := x.Origins.Load(run.Task)
+	skeleton, found, err := x.ChainsToShow(run.Task)
+	if err = errors.Join(originsErr, err); err != nil {
 		return nil, err
 	}
-	return shown, shown.GuessChains()
+	shown.SetChains(skeleton, found.Chains, origins.Nodes)
+	shown.File, err = x42.Decode(*data)
+	return shown, err
 }

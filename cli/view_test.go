@@ -14,7 +14,7 @@ import (
 	"github.com/rigbuild/rigbuild/internal/viewer/browsertest"
 )
 
-var pictureFile = flag.String("picture", "", "have TestViewDrawsTheSpider save the README's picture to this file")
+var pictureFile = flag.String("picture", "", "have TestViewDrawsTheSpider save the README's picture to this file, for pngquant to shrink")
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -82,8 +82,10 @@ func TestViewDrawsTheSpider(t *testing.T) {
 		page.Press(key)
 		expect("the key "+key, 0.001, 0.1)
 	}
-	page.Drag(image.Pt(300, 100), image.Pt(285, 104))
-	expect("orbiting", 0.02, 0.4)
+	page.Drag(image.Pt(300, 100), image.Pt(385, 104))
+	expect("orbiting", 0.05, 0.4)
+	page.Run(`overlay.dispatchEvent(new WheelEvent("wheel", {deltaY: -110}))`)
+	expect("zooming", 0.02, 0.4)
 	if page.Press("g", "s"); *pictureFile != "" {
 		var picture bytes.Buffer
 		must(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&picture, page.Screenshot()))

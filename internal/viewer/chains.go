@@ -8,7 +8,7 @@ import (
 )
 
 // SetChains takes the chains of a skeleton. nodes gives each of the file's bones its node in that skeleton's
-// rig. A chain is left out if none of its bones reached the file.
+// rig. A chain is left out if none of its bones reached the file, and a guess gets a question mark.
 func (m *Model) SetChains(skeleton model.Skeleton, found []chains.Chain, nodes []int32) {
 	boneOf := map[int32]int{}
 	for bone, node := range nodes {
@@ -20,6 +20,9 @@ func (m *Model) SetChains(skeleton model.Skeleton, found []chains.Chain, nodes [
 			if bone, kept := boneOf[skeleton[source].Node]; kept {
 				bones = append(bones, bone)
 			}
+		}
+		if chain.Guess != "" {
+			chain.Label += "?"
 		}
 		if len(bones) > 0 {
 			m.Chains = append(m.Chains, Chain{chain.Label, bones})
@@ -42,9 +45,9 @@ func (m *Model) GuessChains() error {
 		}
 	}
 	found, err := chains.Find(skeleton, nil, new(diag.Log)) // no doubt is worth a message, since every label is marked
-	m.SetChains(skeleton, found.Chains, nodes)
-	for i := range m.Chains {
-		m.Chains[i].Label += "?"
+	for i := range found.Chains {
+		found.Chains[i].Guess = "there is no source"
 	}
+	m.SetChains(skeleton, found.Chains, nodes)
 	return err
 }

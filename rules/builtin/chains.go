@@ -134,3 +134,21 @@ func (p *Prepared) withChainFiles(t *engine.Task, finalNames engine.Value[model.
 	files, err := writeChainsPass.Run(t.About(p.Source.Source), writeChainsInput{p.labelled, finalNames})
 	return append(main, files.JSON, files.Python), err
 }
+
+// ChainsToShow returns the export's chains or, if it asks for none, those that it would get. Doubts about
+// the latter are not logged, since they touch no output.
+func (p *Prepared) ChainsToShow(t *engine.Task) (model.Skeleton, *chains.Result, error) {
+	if err := p.label(t.About(p.Source.Source), false); err != nil {
+		return nil, nil, err
+	}
+	skeleton, err := p.labelled.Skeleton.Load(t)
+	if err != nil {
+		return nil, nil, err
+	}
+	if p.labelled.Chains.Present() {
+		found, err := p.labelled.Chains.Load(t)
+		return *skeleton, found, err
+	}
+	found, err := chains.Find(*skeleton, nil, new(diag.Log))
+	return *skeleton, &found, err
+}
