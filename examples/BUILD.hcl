@@ -16,3 +16,24 @@ export_settings "x42_engine" {
     rotate = [0, -90, 0]
   }
 }
+
+# The names of Unreal's mannequin, but toe_l for ball_l. See `rigbuild presets //:studio`.
+naming_preset "studio" {
+  parent = "builtin:ue5"
+
+  config "legcomponent" {
+    fields = { id = { ball = "toe" } }
+  }
+}
+
+# The x42 engine finds the bones that it aims with by name.
+naming_preset "x42_names" {
+  parent = ":studio"
+
+  config "spineFk" {
+    fields = { id = { bind00 = "spine_base" } }
+  }
+  config "headcomponent" {
+    fields = { id = { neck = "neck_base" } }
+  }
+}

@@ -122,6 +122,7 @@ func Apply(skeleton model.Skeleton, tags []Tag, opts Options, log *diag.Log) (Re
 		n.applyPresets()
 	}
 	n.renameBones(tags)
+	n.reportDoubts()
 	n.nameTags(tags)
 	if len(n.faults) == 0 {
 		n.checkBones()
@@ -194,28 +195,17 @@ func (n *namer) scope(bone int) preset.Scope {
 }
 
 func (n *namer) applyPresets() {
-	var unmatched, guessed []string
 	components := map[string]bool{}
 	for i := range n.result.Bones {
 		name := &n.result.Bones[i]
 		if name.From == Unknown {
 			if n.skeleton[i].Joint {
-				n.result.Unmatched, unmatched = append(n.result.Unmatched, i), append(unmatched, name.Source)
+				n.result.Unmatched = append(n.result.Unmatched, i)
 			}
 			continue
 		}
 		components[name.Identity.Component] = true
 		n.applyRule(name, n.scope(i), preset.JointRule, name.Identity.Values())
-		if name.Guess != "" && name.Final != name.Source {
-			guessed = append(guessed, name.Source)
-		}
-	}
-	if len(unmatched) > 0 {
-		n.log.Notef("joints that no preset names", "%s: %s", diag.Count(len(unmatched), "joint fits no component and keeps its name", "joints fit no component and keep their names"), diag.List(unmatched))
-	}
-	if len(guessed) > 0 {
-		n.log.Warnf("names from guessed chains", "%s named from chain labels that are guesses: %s", diag.Count(len(guessed), "joint is", "joints are"), diag.List(guessed)).
-			Fixf("check them with `rigbuild names`, and pin their chains")
 	}
 	for _, a := range n.opts.Presets.Components {
 		used := false
@@ -226,6 +216,28 @@ func (n *namer) applyPresets() {
 			a.Origin.Place(n.log.Warnf("unknown component", "no component is named %q, so preset %q is not used", a.Component, a.Preset)).
 				Fixf("`rigbuild names` shows each joint's component")
 		}
+	}
+}
+
+// reportDoubts lists the joints that the preset missed or guessed at, unless a rename has settled them.
+func (n *namer) reportDoubts() {
+	var unmatched, guessed []string
+	for _, i := range n.result.Unmatched {
+		if name := &n.result.Bones[i]; name.lastStep().Rule == "" || name.lastStep().Rule == stripRule {
+			unmatched = append(unmatched, name.Source)
+		}
+	}
+	for _, name := range n.result.Bones {
+		if name.Guess != "" && name.Final != name.Source {
+			guessed = append(guessed, name.Source)
+		}
+	}
+	if len(unmatched) > 0 {
+		n.log.Notef("joints that no preset names", "%s: %s", diag.Count(len(unmatched), "joint fits no component and keeps its name", "joints fit no component and keep their names"), diag.List(unmatched))
+	}
+	if len(guessed) > 0 {
+		n.log.Warnf("names from guessed chains", "%s named from chain labels that are guesses: %s", diag.Count(len(guessed), "joint is", "joints are"), diag.List(guessed)).
+			Fixf("check them with `rigbuild names`, and pin their chains")
 	}
 }
 

@@ -16,9 +16,11 @@ import (
 // longestName stops replacements that feed each other from growing a name without end.
 const longestName = 1024
 
+const stripRule = "strip namespaces"
+
 func (n *namer) strip(name *Name) {
 	if bare := model.WithoutNamespace(name.Final); n.opts.StripNamespaces && bare != name.Final {
-		name.set(bare, Step{Rule: "strip namespaces"})
+		name.set(bare, Step{Rule: stripRule})
 	}
 }
 

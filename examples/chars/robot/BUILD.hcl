@@ -6,6 +6,8 @@ scene "robot" {
 x42 "x42" {
   scene         = ":robot"
   settings      = "//:game"
+  naming        = "//:studio" # mixamorig:LeftArm becomes upperarm_l; settings keep the source's names
+  chains        = true
   skeleton_lock = "skeleton.lock"
   loop          = ["Idle", "Walk"]
   in_place      = ["Walk"]
