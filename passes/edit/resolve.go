@@ -31,6 +31,8 @@ type Edits struct {
 	MotionTag, MotionBone string
 	// Locked names nodes that stay bones if they exist. They may be helpers.
 	Locked []string
+	// KeepJoints keeps every joint, whether or not anything hangs on it.
+	KeepJoints bool
 }
 
 // Tag is a tag to add. It has no scale, and its offset is in metres along its bone's axes.
@@ -87,6 +89,9 @@ func Resolve(names *model.Names, rig *model.Rig, edits *Edits, log *diag.Log) (*
 		}
 	}
 	out.Keep = slices.Concat(out.Keep, out.AnimGroups, r.locked(edits.Locked))
+	if edits.KeepJoints {
+		out.Keep = append(out.Keep, r.availableJoints()...)
+	}
 	slices.Sort(out.Keep)
 	out.Keep = slices.Compact(out.Keep)
 	return r.names, r.rig, out, errors.Join(r.errs...)

@@ -104,7 +104,7 @@ type Material struct {
 	Index int
 	// BaseColor is linear red, green, blue and opacity.
 	BaseColor [4]float64
-	// Texture is the base colour's image.
+	// Texture is the base colour's image, which takes the place of its red, green and blue.
 	Texture Texture
 	// UVsTransformed is set if a glTF material's KHR_texture_transform has been applied to the UVs of
 	// its meshes. A copy of the material must drop the transform from its textures on the first UV set.

@@ -61,7 +61,7 @@ func judgeTracks(in *CollapseInput) []judged {
 		settle := func(kind Kind, weight, fromRest, fromFirst float64) (useFirst bool) {
 			allowed := min(in.Threshold, float64(chainAllowance*in.Threshold)-node.spent)
 			for i, distance := range [2]float64{fromRest, fromFirst} {
-				if cost := float64(weight * distance); cost <= max(allowed, 0) {
+				if cost := float64(weight * distance); cost <= max(allowed, 0) && (i == 0 || !in.Profile.ShowsSavedPose) {
 					node.spent += cost
 					return i == 1
 				}

@@ -28,6 +28,9 @@ type Profile struct {
 	Turn func(a, b geom.Quat, t float64) geom.Quat
 	// EvenTurn says that Turn goes at an even speed. If not, it follows the chord, up to maxTurn.
 	EvenTurn bool
+	// ShowsSavedPose says that a file is posed as it was saved until a clip plays. A track that all clips
+	// hold at some other value then counts as moving.
+	ShowsSavedPose bool
 }
 
 // Range is the span over which one coordinate is stored.

@@ -18,6 +18,13 @@ type Keys struct {
 	Measurement
 }
 
+// NamedKeys is a clip as it is linked into a file.
+type NamedKeys struct {
+	Name string
+	Loop bool
+	Keys *Keys
+}
+
 // TrackIndex returns a track's place in Keys.Tracks.
 func TrackIndex(bone int, kind Kind) int32 { return int32(bone*int(Kinds) + int(kind)) }
 

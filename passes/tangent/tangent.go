@@ -100,3 +100,14 @@ func direction(h half, normal geom.Vec3) geom.Vec3 {
 	}
 	return normal.Perpendicular()
 }
+
+// Fill is an optimize.Packer's Prepare that gives tangents to a mesh without. With no UVs, any will do.
+func Fill(vertices model.Vertices, indices []uint32) (_ model.Vertices, _, from []uint32) {
+	if len(vertices.Tangents) == 0 && len(vertices.UVs) > 0 {
+		vertices.Tangents = Generate(&model.Mesh{Vertices: vertices, Indices: indices})
+	} else if len(vertices.Tangents) == 0 {
+		vertices.Tangents = make([]geom.Vec4f, len(vertices.Positions))
+	}
+	return vertices, indices, nil
+}
+

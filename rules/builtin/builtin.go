@@ -26,6 +26,7 @@ func Rules() []rules.Rule {
 		rules.Define("export_settings", "Settings for exports to share.", planSettings),
 		rules.Define("naming_preset", "Rules for the names of joints and tags. It holds only what differs from its parent.", planNamingPreset),
 		rules.Define("x42", "Exports a scene to `rigbuild-out/PACKAGE/SCENE.x42`; with `srcs`, each source to a file named by its stem.", planX42),
+		rules.Define("glb", "Exports a scene as x42 does, to a binary glTF file in metres, with its materials.", planGLB),
 	}
 }
 

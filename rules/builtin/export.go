@@ -105,7 +105,7 @@ func (e *Export) run(run *rules.Run) (rules.Result, error) {
 }
 
 // outputFormats makes the job for a file with an extension, outside any BUILD file.
-var outputFormats = map[string]func(*Export) *rules.Job{".x42": x42Job}
+var outputFormats = map[string]func(*Export) *rules.Job{".x42": x42Job, ".glb": glbJob}
 
 // PlanFile plans the export of a file from the command line. Each of assignments is NAME=VALUE for an
 // attribute of scene or export_settings. A mistake in them is returned as a *UsageError.

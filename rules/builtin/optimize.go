@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/glb"
 	"github.com/rigbuild/rigbuild/passes/model"
 	"github.com/rigbuild/rigbuild/passes/optimize"
 	"github.com/rigbuild/rigbuild/passes/x42/link"
 )
 
 // profiles holds each output format's, by the name that enters keys.
-var profiles = map[string]*optimize.Profile{"x42": &link.Profile}
+var profiles = map[string]*optimize.Profile{"x42": &link.Profile, "glb": &glb.Profile}
 
 // Optimized is a scene on its planned skeleton, for one format and one allowed error.
 type Optimized struct {
@@ -45,7 +46,7 @@ func (p *Prepared) Optimize(t *engine.Task, format string, maxError model.Length
 	if o.Merged, err = mergePass.Run(t, mergeInput{p.Measures, p.Rig, merging}); err != nil {
 		return nil, err
 	}
-	pruned, err := prunePass.Run(t, pruneInput{p.Rig, o.Merged, p.Keep, p.KeepJoints, p.Lock != nil})
+	pruned, err := prunePass.Run(t, pruneInput{p.Rig, o.Merged, p.Keep, p.Lock != nil})
 	if err != nil {
 		return nil, err
 	}
@@ -93,25 +94,19 @@ type (
 		Rig       engine.Value[model.Rig]
 		Measures  engine.Value[optimize.Measures]
 		KeepBones []int32
-		// KeepJoints keeps them all. SkeletonLock keeps those that are not pruned, so that it does not matter which move.
-		KeepJoints, SkeletonLock bool
+		// SkeletonLock keeps the joints that are not pruned, so that it does not matter which move.
+		SkeletonLock bool
 	}
 	pruneOutput struct{ Nodes, KeepBones []int32 }
 )
 
 var prunePass = engine.NewPass("prune_bones", func(_ *engine.Task, in *pruneInput) (pruneOutput, error) {
 	rig, keep := in.Rig.Get(), in.KeepBones
-	addJoints := func(nodes []int32) {
-		keep = slices.Concat(keep, slices.DeleteFunc(nodes, func(n int32) bool { return rig.Nodes[n].Role != model.Joint }))
-		slices.Sort(keep)
-		keep = slices.Compact(keep)
-	}
-	if in.KeepJoints {
-		addJoints(rig.Order())
-	}
 	nodes := optimize.PruneBones(rig, in.Measures.Get(), keep)
 	if in.SkeletonLock {
-		addJoints(slices.Clone(nodes))
+		keep = slices.Concat(keep, slices.DeleteFunc(slices.Clone(nodes), func(n int32) bool { return rig.Nodes[n].Role != model.Joint }))
+		slices.Sort(keep)
+		keep = slices.Compact(keep)
 	}
 	return pruneOutput{nodes, keep}, nil
 })

@@ -67,6 +67,7 @@ func (in *Input) resolve(t *engine.Task) (*Prepared, []sourceClip, error) {
 		return nil, nil, t.Locate(err)
 	}
 	edits := in.Settings.edits(slices.ContainsFunc(p.Clips, func(c PreparedClip) bool { return c.InPlace }))
+	edits.KeepJoints = in.KeepJoints
 	if in.Lock != nil {
 		edits.Locked = slices.Sorted(slices.Values(in.Lock.Bones))
 	}

@@ -29,6 +29,7 @@ type Settings struct {
 	CollapseThreshold model.Length `attr:"collapse_threshold" shown:"2% of max_error" help:"A track is constant if taking it so moves nothing farther."`
 
 	KeepBones     []string          `attr:"keep_bones" help:"Patterns. These bones survive pruning and collapse."`
+	KeepJoints bool `attr:"keep_joints" default:"true" help:"In glb, every joint survives pruning and collapse, so that the skeleton can be retargeted."`
 	Reparent      map[string]string `attr:"reparent" help:"Gives bones new parents, or none with \"\". They keep their motion in the world."`
 	RemoveWeights []string          `attr:"remove_weights" help:"Patterns. These bones' weights go to each vertex's other bones or, if it has none, to the nearest ancestor."`
 	Materials     map[string]string `attr:"materials" help:"Replaces the names of materials. A key may be a pattern; an exact name counts first, then the longest pattern."`
@@ -40,7 +41,7 @@ type Settings struct {
 	Normals  bool `attr:"normals" default:"true" help:"Write normals."`
 	UVs      bool `attr:"uvs" default:"true" help:"Write texture coordinates."`
 	Colors   bool `attr:"colors" default:"true" help:"Write vertex colours, if the source has any."`
-	Tangents bool `attr:"tangents" help:"Write tangents, with normals. They are generated if the source has none."`
+	Tangents bool `attr:"tangents" help:"Write tangents, with normals. They are generated if the source has none. A glb keeps its source's in any case."`
 
 	MinGroupTriangles  int `attr:"min_group_triangles" default:"256" min:"0" max:"19999" help:"In x42, fewer triangles than this do not get a cheaper group of their own."`
 	MaxGroupVertices   int `attr:"max_group_vertices" default:"9999" min:"3" max:"9999" help:"The most vertices in an x42 group. The engine's stencil shadows need 4999."`

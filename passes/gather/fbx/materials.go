@@ -117,7 +117,7 @@ func (l *materialList) addNodeTextures(node *object, slots []int) {
 	}
 }
 
-// setTexture gives a material its first texture, which takes the place of the colour.
+// setTexture gives a material its first texture.
 func (l *materialList) setTexture(m *gather.Material, o *object) {
 	present := func(t *model.Texture) bool { return len(t.Paths)+len(t.Embedded) > 0 }
 	if present(&m.Texture) {
@@ -126,9 +126,7 @@ func (l *materialList) setTexture(m *gather.Material, o *object) {
 	if _, known := l.textures[o]; !known {
 		l.textures[o] = l.readTexture(cmp.Or(l.input(o, classTexture), o)) // a layered texture stands for its first layer
 	}
-	if m.Texture = l.textures[o]; present(&m.Texture) {
-		m.BaseColor = [4]float64{1, 1, 1, m.BaseColor[3]}
-	}
+	m.Texture = l.textures[o]
 }
 
 func (l *materialList) readTexture(o *object) (texture model.Texture) {

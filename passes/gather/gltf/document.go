@@ -98,10 +98,7 @@ func parseDocument(text []byte) (*document, error) {
 		case "bufferViews":
 			d.views = appendList(slices.Grow(d.views[:0], len(d.accessors)), s, parseView)
 		case "buffers":
-			d.bufferURIs = list(s, func(s *scanner) (uri string) {
-				s.member("uri", func() { uri = s.string() })
-				return uri
-			})
+			d.bufferURIs = list(s, parseBuffer)
 		default:
 			s.skip()
 		}
@@ -110,6 +107,11 @@ func parseDocument(text []byte) (*document, error) {
 		s.fail("nothing more")
 	}
 	return d, s.err
+}
+
+func parseBuffer(s *scanner) (uri string) {
+	s.member("uri", func() { uri = s.string() })
+	return uri
 }
 
 // parseIndices reads an object for one list of indices.

@@ -34,11 +34,7 @@ type Input struct {
 }
 
 // Clip is one anim.
-type Clip struct {
-	Name string
-	Loop bool
-	Keys *optimize.Keys
-}
+type Clip = optimize.NamedKeys
 
 // AnimGroup is the bones from a node down.
 type AnimGroup struct {
@@ -106,26 +102,6 @@ func (l *linker) matrix(m geom.Affine) x42.Matrix {
 	return x42.Matrix{m.X.Narrow(), m.Y.Narrow(), m.Z.Narrow(), m.O.Scale(l.perMetre).Narrow()}
 }
 
-// ranks numbers things so that the listed come first, in their order, and the others keep theirs.
-func ranks(count int, listed []int32) []int {
-	rank := make([]int, count)
-	for i := range rank {
-		rank[i] = len(listed)
-	}
-	for place, i := range listed {
-		rank[i] = place
-	}
-	return rank
-}
-
-func upTo(n int) []int {
-	list := make([]int, n)
-	for i := range list {
-		list[i] = i
-	}
-	return list
-}
-
 // animGroupsOf gives each planned bone one more than its place in AnimGroups, or 0 if it is in none.
 func (l *linker) animGroupsOf() ([]int, error) {
 	groups := make([]int, len(l.Plan.Bones))
@@ -156,22 +132,12 @@ func (l *linker) linkBones() error {
 	if err != nil {
 		return err
 	}
-	rank, wanted := ranks(len(l.Rig.Nodes), l.BoneOrder), upTo(len(bones))
-	slices.SortStableFunc(wanted, func(a, b int) int {
-		return cmp.Or(cmp.Compare(groups[a], groups[b]), cmp.Compare(rank[bones[a].Node], rank[bones[b].Node]))
-	})
-	l.boneOf = slices.Repeat([]uint16{x42.ModelBone}, len(bones))
-	var add func(b int)
-	add = func(b int) {
-		if b == model.None || l.boneOf[b] != x42.ModelBone {
-			return
-		}
-		add(int(bones[b].Parent))
-		l.boneOf[b], l.order, f.Nodes = uint16(len(l.order)), append(l.order, b), append(f.Nodes, bones[b].Node)
+	wanted := l.Plan.BonesAsListed(l.BoneOrder)
+	slices.SortStableFunc(wanted, func(a, b int) int { return cmp.Compare(groups[a], groups[b]) })
+	l.order, l.boneOf = l.Plan.ParentsFirst(wanted), make([]uint16, len(bones))
+	for i, b := range l.order {
+		l.boneOf[b], f.Nodes = uint16(i), append(f.Nodes, bones[b].Node)
 		f.Bones = append(f.Bones, x42.Bone{Name: l.Names.Nodes[bones[b].Node], Parent: l.bone(int64(bones[b].Parent))})
-	}
-	for _, b := range wanted {
-		add(b)
 	}
 	for i, b := range l.order {
 		if i == 0 || groups[b] != groups[l.order[i-1]] {
@@ -194,9 +160,7 @@ func (l *linker) linkBones() error {
 
 func (l *linker) linkTags() {
 	anchors := l.Plan.Tags(l.Rig)
-	rank, order := ranks(len(anchors), l.TagOrder), upTo(len(anchors))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
-	for _, i := range order {
+	for _, i := range optimize.TagsAsListed(l.Rig, l.TagOrder) {
 		l.Linked.Tags = append(l.Linked.Tags, x42.Tag{Name: l.Names.Tags[i], Bone: l.bone(anchors[i].Bone), Matrix: l.matrix(anchors[i].Matrix)})
 		l.Linked.SourceTags = append(l.Linked.SourceTags, int32(i))
 	}

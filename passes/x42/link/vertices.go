@@ -54,21 +54,11 @@ func Weld(geometry *model.Geometry, binding *optimize.Binding, sections Sections
 	}
 	packing := optimize.Packer[x42.Vertex]{Pack: p.pack}
 	if sections.Tangents {
-		packing.Prepare = WithTangents
+		packing.Prepare = tangent.Fill
 	}
 	var batches []optimize.Batch
 	batches, out.Batches = optimize.Weld(geometry, binding, packing)
 	return batches, out
-}
-
-// WithTangents is a Packer's Prepare that gives tangents to a mesh without. With no UVs, any will do.
-func WithTangents(vertices model.Vertices, indices []uint32) (_ model.Vertices, _, from []uint32) {
-	if len(vertices.Tangents) == 0 && len(vertices.UVs) > 0 {
-		vertices.Tangents = tangent.Generate(&model.Mesh{Vertices: vertices, Indices: indices})
-	} else if len(vertices.Tangents) == 0 {
-		vertices.Tangents = make([]geom.Vec4f, len(vertices.Positions))
-	}
-	return vertices, indices, nil
 }
 
 func uvRanges(geometry *model.Geometry, log *diag.Log) [2]x42.Range {

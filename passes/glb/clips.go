@@ -1,0 +1,131 @@
+package glb
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/optimize"
+)
+
+// paths names each kind of track.
+var paths = [optimize.Kinds]string{optimize.Position: "translation", optimize.Scale: "scale", optimize.Rotation: "rotation"}
+
+// track is one channel of a clip.
+type track struct {
+	node int
+	kind optimize.Kind
+	keys []optimize.Key
+}
+
+// clipWriter keeps all keys in one view, and equal arrays once.
+type clipWriter struct {
+	*writer
+	view int
+	data []byte
+	// arrays holds the accessor of each array so far, by its width less one and then its bytes.
+	arrays   [4]map[string]int
+	samplers []byte
+}
+
+// linkClips gives every clip a channel for each track that any clip moves, so that no clip leaves
+// a bone as another one posed it.
+func (l *linker) linkClips() {
+	if l.Clips[0].Name == "" {
+		return
+	}
+	w, keys := clipWriter{writer: &l.writer, view: len(l.BufferViews)}, 0
+	for _, clip := range l.Clips {
+		keys += len(clip.Keys.Tracks.Values)
+	}
+	w.data = make([]byte, 0, 20*keys)
+	var tracks []track
+	for _, clip := range l.Clips {
+		tracks = tracks[:0]
+		for n, b := range l.order {
+			for kind := range optimize.Kinds {
+				if keys := clip.Keys.Tracks.Of(optimize.TrackIndex(b, kind)); len(keys) > 0 {
+					tracks, l.out.Keys = append(tracks, track{n, kind, keys}), l.out.Keys+len(keys)
+				}
+			}
+		}
+		if len(tracks) == 0 {
+			tracks = append(tracks, l.stillTrack())
+		}
+		// A clip lasts until its last key.
+		if last := clip.Keys.Frames - 1; last > 0 && !slices.ContainsFunc(tracks, func(t track) bool { return len(t.keys) > 1 }) {
+			held := tracks[0].keys[0]
+			tracks[0].keys = []optimize.Key{held, {Value: held.Value, Frame: uint32(last)}}
+		}
+		w.addClip(&clip, tracks)
+	}
+	l.addBytes(w.data)
+}
+
+// stillTrack holds a node where it is, since a clip must have a channel. It may not be a skinned mesh's.
+func (l *linker) stillTrack() track {
+	n := slices.IndexFunc(l.Nodes, func(n node) bool { return n.Skin == nil })
+	var held optimize.Key
+	if t := l.Nodes[n].Translation; t != nil {
+		held.Value = geom.Vec4f{X: t[0], Y: t[1], Z: t[2]}
+	}
+	return track{n, optimize.Position, []optimize.Key{held}}
+}
+
+func (w *clipWriter) addClip(clip *optimize.NamedKeys, tracks []track) {
+	text := append(append(w.animations, `,{"name":`...), marshal(clip.Name)...)
+	if text = appendNumber(text, `,"extras":{"fps":`, clip.Keys.Rate); clip.Loop {
+		text = append(text, `,"loop":true`...)
+	}
+	text, w.samplers = append(text, `},"channels":[`...), w.samplers[:0]
+	for i, t := range tracks {
+		text = appendNumber(appendNumber(text, `{"sampler":`, i), `,"target":{"node":`, t.node)
+		text = append(append(append(text, `,"path":"`...), paths[t.kind]...), `"}},`...)
+		w.samplers = appendNumber(w.samplers, `{"input":`, w.addTimes(t.keys, clip.Keys.Rate))
+		w.samplers = append(appendNumber(w.samplers, `,"output":`, w.addValues(t.keys, t.kind)), "},"...)
+	}
+	text = append(text[:len(text)-1], `],"samplers":[`...)
+	w.animations = append(append(text, w.samplers[:len(w.samplers)-1]...), "]}"...)
+}
+
+func (w *clipWriter) addTimes(keys []optimize.Key, rate int) int {
+	start, seconds := len(w.data), float32(0)
+	for i := range keys {
+		seconds = float32(float64(keys[i].Frame) / float64(rate))
+		w.data = appendFloats(w.data, seconds)
+	}
+	return w.share(start, 1, accessor{shape: "SCALAR", min: []float32{0}, max: []float32{seconds}})
+}
+
+func (w *clipWriter) addValues(keys []optimize.Key, kind optimize.Kind) int {
+	start := len(w.data)
+	if kind != optimize.Rotation {
+		for i := range keys {
+			w.data = appendFloats(w.data, keys[i].Value.X, keys[i].Value.Y, keys[i].Value.Z)
+		}
+		return w.share(start, 3, accessor{shape: "VEC3"})
+	}
+	turn := geom.NoRotation()
+	for i := range keys {
+		turn = storeRotation(keys[i].Rotation()).Near(turn) // for importers that blend each component alone
+		q := turn.Narrow()
+		w.data = appendFloats(w.data, q.X, q.Y, q.Z, q.W)
+	}
+	return w.share(start, 4, accessor{shape: "VEC4"})
+}
+
+// share returns an accessor for the data from start on, which it takes back if there is one already.
+func (w *clipWriter) share(start, width int, a accessor) int {
+	if w.arrays[width-1] == nil {
+		w.arrays[width-1] = map[string]int{}
+	}
+	array, known := w.data[start:], w.arrays[width-1]
+	if index, ok := known[string(array)]; ok {
+		w.data = w.data[:start]
+		return index
+	}
+	a.view, a.offset, a.count, a.component = w.view, start, len(array)/(4*width), float
+	index := w.addAccessor(a)
+	known[string(array)] = index
+	return index
+}
+
