@@ -63,6 +63,9 @@ type Source struct {
 	NotCarried []string
 }
 
+// CauseMapping is the cause of a warning that textures need more than the first set of UVs as it is gathered.
+const CauseMapping = "texture mapping"
+
 // Inherit says how a node takes its parent's scale. Its position always follows that scale.
 type Inherit uint8
 

@@ -128,4 +128,3 @@ func (w *clipWriter) share(start, width int, a accessor) int {
 	known[string(array)] = index
 	return index
 }
-

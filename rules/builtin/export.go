@@ -67,6 +67,16 @@ func (t *Target) exports(p *rules.Planner, own *Settings, extension string) ([]*
 	return exports, err
 }
 
+// jobs makes a job of each export.
+func (t *Target) jobs(p *rules.Planner, own *Settings, extension string, newJob func(*Export) *rules.Job) ([]*rules.Job, error) {
+	exports, err := t.exports(p, own, extension)
+	jobs := make([]*rules.Job, len(exports))
+	for i, e := range exports {
+		jobs[i] = newJob(e)
+	}
+	return jobs, err
+}
+
 // newExport takes each clip file once, and not the source, which a glob for them often finds too.
 func newExport(source rules.Source, clipFiles []rules.Source, scene *Scene, settings *Settings) *Export {
 	e, seen := &Export{Source: source, Scene: scene, Settings: settings}, map[string]bool{source.Path: true}

@@ -2,8 +2,10 @@ package builtin
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
+	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/passes/edit"
 	"github.com/rigbuild/rigbuild/passes/gather"
@@ -23,6 +25,8 @@ type Gathered struct {
 	Available []edit.Available
 	// Nodes counts those of the source, and Triangles those of all LODs.
 	Nodes, Triangles int
+	// MappingWarnings hold only for a format with one set of UVs and no materials, which is to show them.
+	MappingWarnings []diag.Message
 }
 
 var gatherPass = engine.NewPass("gather", func(t *engine.Task, in *GatherInput) (Gathered, error) {
@@ -39,6 +43,12 @@ var gatherPass = engine.NewPass("gather", func(t *engine.Task, in *GatherInput) 
 		out.Clips = append(out.Clips, engine.Make(&scene.Clips[i]))
 		out.Available = append(out.Available, edit.Available{ClipName: scene.Names.Clips[i], Frames: scene.Clips[i].Frames})
 	}
+	t.Log.Messages = slices.DeleteFunc(t.Log.Messages, func(m diag.Message) bool {
+		if m.Cause == gather.CauseMapping {
+			out.MappingWarnings = append(out.MappingWarnings, m)
+		}
+		return m.Cause == gather.CauseMapping
+	})
 	scene.Names.Clips = nil // or a new clip would look like a change of names
 	for _, node := range scene.Rig.Nodes {
 		if !node.Role.Helper() {

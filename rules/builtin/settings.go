@@ -29,7 +29,7 @@ type Settings struct {
 	CollapseThreshold model.Length `attr:"collapse_threshold" shown:"2% of max_error" help:"A track is constant if taking it so moves nothing farther."`
 
 	KeepBones     []string          `attr:"keep_bones" help:"Patterns. These bones survive pruning and collapse."`
-	KeepJoints bool `attr:"keep_joints" default:"true" help:"In glb, every joint survives pruning and collapse, so that the skeleton can be retargeted."`
+	KeepJoints    bool              `attr:"keep_joints" default:"true" help:"In glb, every joint survives pruning and collapse, so that the skeleton can be retargeted."`
 	Reparent      map[string]string `attr:"reparent" help:"Gives bones new parents, or none with \"\". They keep their motion in the world."`
 	RemoveWeights []string          `attr:"remove_weights" help:"Patterns. These bones' weights go to each vertex's other bones or, if it has none, to the nearest ancestor."`
 	Materials     map[string]string `attr:"materials" help:"Replaces the names of materials. A key may be a pattern; an exact name counts first, then the longest pattern."`

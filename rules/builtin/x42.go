@@ -20,12 +20,7 @@ type X42 struct {
 }
 
 func planX42(p *rules.Planner, block *X42) ([]*rules.Job, error) {
-	exports, err := block.exports(p, &block.Settings, ".x42")
-	jobs := make([]*rules.Job, len(exports))
-	for i, e := range exports {
-		jobs[i] = x42Job(e)
-	}
-	return jobs, err
+	return block.jobs(p, &block.Settings, ".x42", x42Job)
 }
 
 // written is what the pipeline of a format gives.
@@ -41,17 +36,18 @@ type written struct {
 
 func x42Job(e *Export) *rules.Job {
 	e.write = func(t *engine.Task, in *Input) (written, error) {
-		return x42Pipeline.Run(t, x42Input{*in, t.Verifying()})
+		return x42Pipeline.Run(t, pipelineInput{*in, t.Verifying()})
 	}
 	return e.job()
 }
 
-type x42Input struct {
+// pipelineInput is that of the pipeline of any format.
+type pipelineInput struct {
 	Input
 	Verify bool
 }
 
-var x42Pipeline = engine.NewPipeline("x42", func(t *engine.Task, in *x42Input) (written, error) {
+var x42Pipeline = engine.NewPipeline("x42", func(t *engine.Task, in *pipelineInput) (written, error) {
 	x, err := in.X42(t)
 	if err != nil {
 		return written{}, err
@@ -111,6 +107,7 @@ func (in *Input) X42(t *engine.Task) (*X42Export, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Log.Messages = append(t.Log.Messages, p.Gathered.MappingWarnings...)
 	x.Stats.warn(x.Optimized, &t.Log)
 	return x, nil
 }

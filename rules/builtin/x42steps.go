@@ -53,24 +53,11 @@ var orderPass = engine.NewPass("order_triangles", orderTriangles[uint16])
 
 type (
 	linkInput struct {
-		Rig     engine.Value[model.Rig]
-		Plan    engine.Value[optimize.Plan]
-		Binding engine.Value[optimize.Binding]
-		Probes  engine.Value[optimize.Probes]
-		Meshes  x42Meshes
-		Clips   []linkClip
-		Names   engine.Value[model.Names]
-		// SourceNames is set only with a SkeletonLock, which holds those.
-		SourceNames  engine.Value[model.Names]
-		SkeletonLock *Order
-		Materials    map[string]string
-		Units        model.Unit
-		AnimGroups   []link.AnimGroup
-	}
-	linkClip struct {
-		Name string
-		Loop bool
-		Keys engine.Value[optimize.Keys]
+		Linkable
+		Probes     engine.Value[optimize.Probes]
+		Meshes     x42Meshes
+		Units      model.Unit
+		AnimGroups []link.AnimGroup
 	}
 	linkOutput struct {
 		// File is absent if the keys do not fit, and then ClipKeys has the count for each clip.
@@ -86,16 +73,7 @@ type (
 type Origins struct{ Nodes, SourceTags, InfluenceOf []int32 }
 
 func (x *X42Export) link(t *engine.Task) (err error) {
-	in := linkInput{
-		Rig: x.Rig, Plan: x.Plan, Binding: x.Binding, Probes: x.Probes, Meshes: x.Meshes, Names: x.FinalNames,
-		SkeletonLock: x.Lock, Materials: x.Settings.Materials, Units: x.Settings.Units,
-	}
-	if x.Lock != nil {
-		in.SourceNames = x.Names
-	}
-	for i, clip := range x.Clips {
-		in.Clips = append(in.Clips, linkClip{clip.Name, clip.Loop, x.Keys[i]})
-	}
+	in := linkInput{Linkable: x.linkable(x.FinalNames), Probes: x.Probes, Meshes: x.Meshes, Units: x.Settings.Units}
 	for i, group := range x.Settings.AnimGroups {
 		in.AnimGroups = append(in.AnimGroups, link.AnimGroup{Name: group.Name, Root: x.Resolved.AnimGroups[i]})
 	}
@@ -109,15 +87,9 @@ var linkPass = engine.NewPass("link", func(t *engine.Task, in *linkInput) (out l
 	whole := link.Input{
 		Rig: in.Rig.Get(), Plan: in.Plan.Get(), Binding: in.Binding.Get(), Probes: in.Probes.Get(),
 		Batches: *m.Batches.Get(), Vertices: m.Vertices.Get(), Groups: *m.Groups.Get(), Ordered: *m.Ordered.Get(),
-		Names: withMaterials(in.Names.Get(), in.Materials), Units: in.Units, AnimGroups: in.AnimGroups,
+		Names: in.names(), Clips: in.clips(&out.Stats), Units: in.Units, AnimGroups: in.AnimGroups,
 	}
-	if source := in.SourceNames.Get(); source != nil {
-		whole.BoneOrder, whole.TagOrder = placesOf(source.Nodes).find(in.SkeletonLock.Bones), placesOf(source.Tags).find(in.SkeletonLock.Tags)
-	}
-	for _, clip := range in.Clips {
-		whole.Clips = append(whole.Clips, link.Clip{Name: clip.Name, Loop: clip.Loop, Keys: clip.Keys.Get()})
-		out.Stats.addClip(clip.Name, clip.Keys.Get(), whole.Names)
-	}
+	whole.BoneOrder, whole.TagOrder = in.locked()
 	linked, err := link.Link(&whole, &t.Log)
 	if err != nil {
 		return out, err
@@ -132,12 +104,7 @@ var linkPass = engine.NewPass("link", func(t *engine.Task, in *linkInput) (out l
 	data, err := linked.Encode()
 	out.File, out.Origins = engine.Make(&data), engine.Make(&Origins{linked.Nodes, linked.SourceTags, linked.InfluenceOf})
 	out.Stats.Bytes, out.Stats.Triangles, out.Stats.LODs, out.Stats.Bones = len(data), linked.Triangles(0), len(linked.LODs), len(linked.Bones)
-	if source := in.SourceNames.Get(); source != nil {
-		out.Order = &Order{Bones: namesAt(source.Nodes, linked.Nodes), Tags: namesAt(source.Tags, linked.SourceTags)}
-		for _, anim := range linked.Anims {
-			out.Order.Clips = append(out.Order.Clips, anim.Name)
-		}
-	}
+	out.Order = in.order(linked.Nodes, linked.SourceTags)
 	return out, err
 })
 

@@ -21,3 +21,11 @@ x42 "x42" {
     root = "Spine"
   }
 }
+
+# The same robot for Unreal, Godot, Unity or three.js: in metres, with every joint and its materials.
+glb "glb" {
+  scene    = ":robot"
+  settings = "//:game"
+  loop     = ["Idle", "Walk"]
+  in_place = ["Walk"]
+}

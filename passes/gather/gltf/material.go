@@ -144,11 +144,11 @@ func (f *file) addMaterials() {
 		}
 		transform, agreed := m.sharedTransform()
 		if !agreed {
-			f.log.Warnf("texture mapping", "its textures have different transforms, which an x42 file cannot hold; its UVs stay as stored").
+			f.log.Warnf(gather.CauseMapping, "its textures have different transforms, which an x42 file cannot hold; its UVs stay as stored").
 				At(name).Fixf("give all its textures one mapping")
 		}
 		if m.colorSet != 0 {
-			f.log.Warnf("texture mapping", "its colour texture uses TEXCOORD_%d, but an x42 file holds only TEXCOORD_0", m.colorSet).
+			f.log.Warnf(gather.CauseMapping, "its colour texture uses TEXCOORD_%d, but an x42 file holds only TEXCOORD_0", m.colorSet).
 				At(name).Fixf("make that UV map the mesh's first")
 		}
 		f.src.Materials = append(f.src.Materials, gather.Material{

@@ -1,0 +1,114 @@
+package builtin
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/gather/gltf"
+	"github.com/rigbuild/rigbuild/passes/glb"
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/optimize"
+)
+
+// glbParts is what a glb file holds besides its skeleton and clips.
+type glbParts struct {
+	glbWeldOutput
+	Groups  engine.Value[[]optimize.Group]
+	Ordered engine.Value[[]optimize.Ordered[uint32]]
+	Looks   engine.Value[glb.Materials]
+	// Chains is absent unless the settings ask for them.
+	Chains engine.Blob
+}
+
+func (g *glbParts) layOut(t *engine.Task, o *Optimized) error {
+	return t.Each(2, func(t *engine.Task, i int) (err error) {
+		if i == 0 {
+			return g.layOutMeshes(t, o)
+		}
+		isGLTF := slices.Contains(gltf.Reader.Extensions, o.Source.Format)
+		g.Looks, err = materialsPass.Run(t, materialsInput{o.Source.Source, isGLTF, o.Gathered.Materials, o.Settings.UVs})
+		return err
+	})
+}
+
+func (g *glbParts) layOutMeshes(t *engine.Task, o *Optimized) (err error) {
+	s := &o.Settings
+	sections := glb.Sections{Normals: s.Normals, UVs: s.UVs, Tangents: s.Tangents, Colors: s.Colors}
+	if g.glbWeldOutput, err = glbWeldPass.Run(t, glbWeldInput{o.Gathered.Geometry, o.Binding, sections}); err != nil {
+		return err
+	}
+	const unlimited = math.MaxInt32 // so each batch is one group
+	if g.Groups, err = splitPass.Run(t, splitInput{g.Batches, unlimited, unlimited, unlimited, unlimited}); err != nil {
+		return err
+	}
+	g.Ordered, err = glbOrderPass.Run(t, orderInput{g.Batches, g.Groups})
+	return err
+}
+
+type (
+	glbWeldInput struct {
+		Geometry engine.Value[model.Geometry]
+		Binding  engine.Value[optimize.Binding]
+		glb.Sections
+	}
+	glbWeldOutput struct {
+		Batches  engine.Value[[]optimize.Batch]
+		Vertices engine.Value[glb.Vertices]
+	}
+)
+
+var glbWeldPass = engine.NewPass("weld_glb_vertices", func(_ *engine.Task, in *glbWeldInput) (glbWeldOutput, error) {
+	batches, vertices := glb.Weld(in.Geometry.Get(), in.Binding.Get(), in.Sections)
+	return glbWeldOutput{engine.Make(&batches), engine.Make(vertices)}, nil
+})
+
+var glbOrderPass = engine.NewPass("order_glb_triangles", orderTriangles[uint32])
+
+type materialsInput struct {
+	Source    engine.File
+	IsGLTF    bool
+	Materials engine.Value[model.Materials]
+	UVs       bool
+}
+
+var materialsPass = engine.NewPass("copy_materials", func(t *engine.Task, in *materialsInput) (engine.Value[glb.Materials], error) {
+	whole := glb.MaterialsInput{Materials: in.Materials.Get(), Files: t.Beside(in.Source), Textures: in.UVs}
+	if in.IsGLTF {
+		whole.GLTF = in.Source.Bytes()
+	}
+	materials, err := glb.CopyMaterials(whole, &t.Log)
+	return engine.Make(materials), err
+})
+
+type (
+	glbLinkInput struct {
+		Linkable
+		Parts glbParts
+	}
+	glbLinkOutput struct {
+		File    engine.Blob
+		Stats   Stats
+		Order   *Order
+		Origins engine.Value[glb.Origins]
+	}
+)
+
+var glbLinkPass = engine.NewPass("link_glb", func(t *engine.Task, in *glbLinkInput) (out glbLinkOutput, err error) {
+	p := &in.Parts
+	whole := glb.Input{
+		Rig: in.Rig.Get(), Plan: in.Plan.Get(), Binding: in.Binding.Get(), Names: in.names(), Clips: in.clips(&out.Stats),
+		Batches: *p.Batches.Get(), Vertices: p.Vertices.Get(), Groups: *p.Groups.Get(), Ordered: *p.Ordered.Get(), Materials: p.Looks.Get(),
+	}
+	if whole.BoneOrder, whole.TagOrder = in.locked(); p.Chains.Present() {
+		whole.SceneExtras = *p.Chains.Get()
+	}
+	linked, err := glb.Link(&whole, &t.Log)
+	if err != nil {
+		return out, err
+	}
+	out.File, out.Origins, out.Order = engine.Make(&linked.File), engine.Make(&linked.Origins), in.order(linked.Nodes, linked.SourceTags)
+	s := &out.Stats
+	s.Bytes, s.Triangles, s.LODs, s.Bones, s.Keys = len(linked.File), linked.Triangles, linked.LODs, len(linked.Nodes), linked.Keys
+	return out, nil
+})
