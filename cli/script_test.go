@@ -95,7 +95,9 @@ var scriptCommands = map[string]scriptCommand{
 	},
 	// ran REPORT prints the steps of a --report that ran, as "PASS SUBJECT" and sorted, and then "N steps ran".
 	"ran": func(ts *testscript.TestScript, _ bool, args []string) {
-		var report struct{ Steps []struct{ Pass, Subject, Status string } }
+		var report struct {
+			Steps []struct{ Pass, Subject, Status string }
+		}
 		ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &report))
 		var lines []string
 		for _, step := range report.Steps {

@@ -38,10 +38,10 @@ type binder struct {
 	corrections []geom.Affine
 }
 
-// leaveContainers unpairs the plain nodes that stand still above the joints, such as Blender's armature. How
-// they are placed belongs to each file's exporter. It also unpairs what could not be read.
+// leaveContainers unpairs the plain nodes that stand still above the joints, such as Blender's armature, if the
+// files place them differently: that belongs to each one's exporter. It also unpairs what could not be read.
 func (b *binder) leaveContainers(clips []*model.Clip) {
-	nodes := b.rig.Rig.Nodes
+	nodes, onSkeleton := b.rig.Rig.Nodes, make([]bool, len(b.twins))
 	hasJoints := slices.ContainsFunc(nodes, func(node model.Node) bool { return node.Role == model.Joint })
 	for n, twin := range b.twins {
 		if twin == model.None || nodes[n].Role == model.Joint {
@@ -51,8 +51,10 @@ func (b *binder) leaveContainers(clips []*model.Clip) {
 			return b.animates(clip, twin) || b.animates(clip, b.theirCarriers[twin]) || b.animates(clip, shearHelper(b.file.Rig, twin))
 		})
 		parent := b.rig.Rig.SourceParent(int32(n))
-		onSkeleton := !hasJoints || parent != model.None && b.twins[parent] != model.None && b.twins[parent] == b.file.Rig.SourceParent(twin)
-		if !animated && !onSkeleton {
+		underTwins := parent != model.None && b.twins[parent] != model.None && b.twins[parent] == b.file.Rig.SourceParent(twin)
+		onSkeleton[n] = !hasJoints || underTwins && (onSkeleton[parent] || nodes[parent].Role == model.Joint)
+		savedAlike := (underTwins || parent == model.None && b.file.Rig.SourceParent(twin) == model.None) && nodes[n].Rest == b.file.Rig.Nodes[twin].Rest
+		if !animated && !onSkeleton[n] && !savedAlike {
 			b.twins[n] = model.None
 		}
 	}

@@ -92,7 +92,7 @@ func (s *Stats) warn(o *Optimized, log *diag.Log) {
 			Fixf("set max_error to accept that, or take long travel out with in_place")
 	}
 	if share := s.Weights.Metres / o.Size; share > largeWeightError {
-		log.Warnf("weights cost much", "dropped and rounded weights may move a vertex by up to %s, which is %.2g%% of the model's size", s.Weights, 100*share).
+		log.Warnf("weights cost much", "dropped and rounded weights may move a vertex by up to %s, which is %.1f%% of the model's size", s.Weights, 100*share).
 			Fixf("skin it with at most %d influences on each vertex, or raise max_influences and lower min_weight", o.Settings.MaxInfluences)
 	}
 }
