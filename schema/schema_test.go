@@ -118,7 +118,7 @@ locals {
 }
 pot "all" {}
 pot "b" {
-  sise   = 1
+  mark   = 1
   size   = 2.5
   colour = "bleu"
   lid    = "lid"
@@ -132,7 +132,7 @@ pot "c" { size = 5 }`)
 	want := []string{
 		`:1: unsupported block type: Blocks of type "pto" are not expected here. Did you mean "pot"? | pto "a" {}`,
 		`:3: these locals form a cycle: x → y → x`, `:6: the name "all" is reserved`, `:17: the name "b" is taken by the pot on line 7`,
-		`Did you mean "size"? | sise   = 1`, `:9: size: it must be a whole number`, `did you mean "blue"?`, `write ":lid"`, `a list of 3 numbers, not of 2`,
+		`Did you mean "marks"? | mark   = 1`, `:9: size: it must be a whole number`, `did you mean "blue"?`, `write ":lid"`, `a list of 3 numbers, not of 2`,
 		`Did you mean "glob"?`, `:15: this plant block is given twice`, `:15: wet: it must be a bool`, `:18: size: it must be from 1 to 4, not 5`,
 	}
 	if len(got) != len(want) {

@@ -89,7 +89,7 @@ const largeWeightError = 0.01
 func (s *Stats) warn(o *Optimized, log *diag.Log) {
 	if s.Error.Metres > o.MaxError.Value {
 		log.Warnf("format too coarse", "the %s format's precision allows no less error than %s, and the default is %s", o.Format, s.Error, o.MaxError).
-			Fixf("set max_error to accept that, or take long travel out with in_place")
+			Fixf("set max_error to accept that, or put clips that travel far in a file of their own")
 	}
 	if share := s.Weights.Metres / o.Size; share > largeWeightError {
 		log.Warnf("weights cost much", "dropped and rounded weights may move a vertex by up to %s, which is %.1f%% of the model's size", s.Weights, 100*share).

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rigbuild/rigbuild/diag"
+)
+
+// runner is a command, run in dir with the cache dir/.cache.
+type runner struct {
+	dir  string
+	args []string
+	// before runs, untimed, ahead of each run.
+	before func()
+}
+
+// cost is a median time, and the peak memory of the largest process.
+type cost struct {
+	time   time.Duration
+	memory int64
+}
+
+func (c cost) String() string {
+	return fmt.Sprintf("%.4g ms, %s", float64(c.time.Round(100*time.Microsecond).Microseconds())/1000, diag.Bytes(c.memory))
+}
+
+const launchFlag = "-launch"
+
+// launch times a command from a small process. Linux counts a parent's memory as its child's, and ours is large.
+func launch(args []string) {
+	command := exec.Command(args[0], args[1:]...)
+	said := must(os.Create(filepath.Join(filepath.Dir(os.Getenv("RIGBUILD_CACHE")), "..", "said.txt")))
+	command.Stdout, command.Stderr = said, said
+	start := time.Now()
+	if err := command.Run(); err != nil {
+		log.Fatalf("%s: %v\n%.2000s", strings.Join(args, " "), err, must(os.ReadFile(said.Name())))
+	}
+	fmt.Println(int64(time.Since(start)), peakMemory(command.ProcessState))
+}
+
+func (r runner) run() (c cost) {
+	if r.before != nil {
+		r.before()
+	}
+	command := exec.Command(must(os.Executable()), append([]string{launchFlag}, r.args...)...)
+	command.Dir, command.Stderr, command.Env = r.dir, os.Stderr, append(os.Environ(), "RIGBUILD_CACHE="+filepath.Join(r.dir, ".cache"))
+	must(fmt.Sscan(string(must(command.Output())), &c.time, &c.memory))
+	return c
+}
+
+// race runs the runners in turn, so that a change in the machine's load reaches all alike.
+func race(rounds int, runners ...runner) []cost {
+	times, costs := make([][]time.Duration, len(runners)), make([]cost, len(runners))
+	for range rounds {
+		for i, r := range runners {
+			c := r.run()
+			times[i], costs[i].memory = append(times[i], c.time), max(costs[i].memory, c.memory)
+		}
+	}
+	for i := range costs {
+		slices.Sort(times[i])
+		costs[i].time = times[i][rounds/2]
+	}
+	return costs
+}
+
+func heading(columns ...string) {
+	row(columns...)
+	fmt.Println(strings.Repeat("|---", len(columns)) + "|")
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func raceHeading() { heading("Work", "rigbuild", "Peer", "Its cost", "Ratio", "Goal") }
+
+func ratio(ours, theirs cost) string {
+	return fmt.Sprintf("%.2f", ours.time.Seconds()/theirs.time.Seconds())
+}
+
+// compare races two runners and prints their row.
+func compare(work string, rounds int, ours runner, peer string, theirs runner, goal string) {
+	costs := race(rounds, ours, theirs)
+	row(work, costs[0].String(), peer, costs[1].String(), ratio(costs[0], costs[1]), goal)
+}
+
+func (b *bench) ours(dir string, before func(), args ...string) runner {
+	return runner{dir, append([]string{b.rigbuild}, args...), before}
+}
+
+// cold is ours with an empty cache and no outputs.
+func (b *bench) cold(dir string, args ...string) runner {
+	return b.ours(dir, func() { remove(dir, ".cache", "rigbuild-out", "out.x42", "out.glb") }, args...)
+}
+
+// settle waits until files that were just written are old enough for their metadata to be trusted, and lets ours see that.
+func (b *bench) settle(dir string) {
+	time.Sleep(2500 * time.Millisecond)
+	b.ours(dir, nil, "//...").run()
+}
