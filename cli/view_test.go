@@ -99,4 +99,6 @@ func TestViewDrawsTheSpider(t *testing.T) {
 	if page.Screenshot(); page.Run("frame.textContent") != "frame 6 of 24" {
 		t.Errorf("after a reload the page is at %s", page.Run("frame.textContent"))
 	}
+	page.Drag(image.Pt(600, 590), image.Pt(1090, 590)) // along the timeline, and past its end
+	page.Await("#frame", "frame 24 of 24")
 }
