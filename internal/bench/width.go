@@ -33,7 +33,9 @@ func (b *bench) width() {
 	onFiles("`diff`", func(stem string) []string { return []string{"diff", stem + ".x42", stem + "2.x42"} })
 
 	small, large := filepath.Join(b.corpus, smallMaya), filepath.Join(b.corpus, largeMaya)
-	maya := func(source string) runner { return b.cold(dir, "export", source, "-o", "out.x42", "--set", "exclude_materials=[]") }
+	maya := func(source string) runner {
+		return b.cold(dir, "export", source, "-o", "out.x42", "--set", "exclude_materials=[]")
+	}
 	report("`export` a .ma", titleOf(small), titleOf(large), maya(small), maya(large))
 
 	trees := []string{b.workspace("small", 100, prop), b.workspace("large", 5000, prop)}

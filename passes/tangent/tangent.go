@@ -110,4 +110,3 @@ func Fill(vertices model.Vertices, indices []uint32) (_ model.Vertices, _, from 
 	}
 	return vertices, indices, nil
 }
-

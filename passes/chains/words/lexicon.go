@@ -1,8 +1,13 @@
 package words
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
-var lexicon = index(map[Sense]string{
+var lexicon = sync.OnceValue(func() map[string]Sense { return index(vocabulary) })
+
+var vocabulary = map[Sense]string{
 	Left:           "l left lf lt lft links gauche izq 左",
 	Right:          "r right rt rgt rechts droite der 右",
 	Front:          "front fore",
@@ -50,7 +55,7 @@ var lexicon = index(map[Sense]string{
 		"skirt cape cloak coat cloth dress scarf sleeve belt strap ribbon tassel armor armour pad hat helmet " +
 		"sword shield bag pouch backpack saddle stirrup rein",
 	Filler: "joint jnt jt j bone bn b bip def bind bnd skin node link rig mixamorig cc base m c",
-})
+}
 
 func index(groups map[Sense]string) map[string]Sense {
 	senses := map[string]Sense{}

@@ -103,10 +103,10 @@ func appendWord(words []string, word string) []string {
 
 // Of returns the meanings of one word in lower case, which may be a plural.
 func Of(word string) Sense {
-	if sense, ok := lexicon[word]; ok || len(word) < 4 {
+	if sense, ok := lexicon()[word]; ok || len(word) < 4 {
 		return sense
 	}
-	return lexicon[strings.TrimSuffix(word, "s")]
+	return lexicon()[strings.TrimSuffix(word, "s")]
 }
 
 // Read returns the meanings of a name's words.
@@ -115,7 +115,7 @@ func Read(words []string) Sense {
 	for i := 0; i < len(words); i++ {
 		meaning := Of(words[i])
 		if i+1 < len(words) {
-			if compound, ok := lexicon[words[i]+words[i+1]]; ok {
+			if compound, ok := lexicon()[words[i]+words[i+1]]; ok {
 				meaning = compound
 				i++
 			}

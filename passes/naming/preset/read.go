@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Marks for the parts of a name that a template leaves open. No name holds them.
@@ -18,8 +19,8 @@ const (
 const longestRead = 200
 
 var (
-	twistID = regexp.MustCompile(`^(upr|lwr|ankle)Twist\d+$`)
-	plainID = regexp.MustCompile(`^[A-Za-z0-9]+$`)
+	twistID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(upr|lwr|ankle)Twist\d+$`) })
+	plainID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9]+$`) })
 )
 
 // template is a joint's rule with all but the component's name and the id filled in.
@@ -202,9 +203,9 @@ func (t *template) interpret(name, component, idText string, known Identity) (re
 		case known.ID != "":
 			id = known.ID
 		case listed:
-		case limb && twistID.MatchString(idText):
+		case limb && twistID().MatchString(idText):
 			id = idText
-		case t.distinct && plainID.MatchString(idText):
+		case t.distinct && plainID().MatchString(idText):
 			id, found.score = idText, found.score-perLetter*len(idText)
 		default:
 			return found, false

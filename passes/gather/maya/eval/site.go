@@ -30,7 +30,7 @@ type outputs[T any] map[string]func(site) *T
 type nodeType struct {
 	family string
 	// base and attrs are for graph.Declare.
-	base  graph.Schema
+	base  graph.Declared
 	attrs string
 	// partial is set if the type has attributes that do not matter. Without it, a node that uses an
 	// attribute which is not declared is refused.

@@ -36,7 +36,7 @@ func transformType(family, attrs string) nodeType {
 }
 
 // dagType makes a type of node that has a place in the hierarchy.
-func dagType(family string, base graph.Schema, attrs string) nodeType {
+func dagType(family string, base graph.Declared, attrs string) nodeType {
 	return nodeType{family: family, base: base, attrs: attrs + " ", partial: true, matrices: outputs[geom.Affine]{
 		"wm": site.world, "wim": inverted(site.world), "pm": site.parentMatrix, "pim": inverted(site.parentMatrix),
 	}}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -88,13 +89,13 @@ func Binary() *diag.Message {
 		Fixf("save it as Maya ASCII (.ma), or convert it with a `command` target")
 }
 
-var codeset = regexp.MustCompile(`(?m)^//Codeset: *(\d+)`)
+var codeset = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^//Codeset: *(\d+)`) })
 
 // decode gives a file's text as UTF-8, without a copy if it is that already.
 func decode(data []byte) (string, error) {
 	if !utf8.Valid(data) {
 		page := "1252"
-		if found := codeset.FindSubmatch(data[:min(len(data), 1024)]); found != nil {
+		if found := codeset().FindSubmatch(data[:min(len(data), 1024)]); found != nil {
 			page = string(found[1])
 		}
 		asian := map[string]string{"932": "shift_jis", "936": "gbk", "949": "euc-kr", "950": "big5"}

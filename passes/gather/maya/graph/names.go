@@ -24,7 +24,7 @@ func IsBuiltIn(name string) bool { return builtIn[name] != "" }
 func (s *Scene) Find(name string) *Node { return s.byPath[childKey{nil, name}] }
 
 func (s *Scene) add(name, nodeType string, parent *Node) *Node {
-	n := &Node{Name: name, Type: nodeType, schema: schemas[nodeType]}
+	n := &Node{Name: name, Type: nodeType, schema: schemas[nodeType].schema()}
 	s.Nodes, s.byName[name], s.byPath[childKey{parent, name}] = append(s.Nodes, n), append(s.byName[name], n), n
 	if parent != nil {
 		n.Parents = []*Node{parent}

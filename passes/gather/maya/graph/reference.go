@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/mel"
@@ -52,10 +53,10 @@ func (f *file) reference(words mel.Words) error {
 }
 
 // copyNumber ends the path of a file that is referenced more than once.
-var copyNumber = regexp.MustCompile(`\{\d+\}$`)
+var copyNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\d+\}$`) })
 
 func (f *file) load(written, prefix string) error {
-	written = slashes(copyNumber.ReplaceAllString(written, ""))
+	written = slashes(copyNumber().ReplaceAllString(written, ""))
 	if !strings.EqualFold(path.Ext(written), ".ma") {
 		return diag.Errorf("unsupported reference", "the scene references %q, and only references to Maya ASCII files can be read", written).
 			Fixf("save that file as .ma and replace the reference, import or unload it, or convert the scene with a `command` target")

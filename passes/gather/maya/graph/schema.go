@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Kind says how the numbers that a file gives an attribute are to be read.
@@ -37,7 +38,17 @@ type Attr struct {
 // Schema finds the attributes of a type of node by their long and short names.
 type Schema map[string]*Attr
 
-var schemas = map[string]Schema{}
+// Declared gives a Schema, which is built when it is first needed so that start-up does not pay for it.
+type Declared func() Schema
+
+func (d Declared) schema() Schema {
+	if d == nil {
+		return nil
+	}
+	return d()
+}
+
+var schemas = map[string]Declared{}
 
 // Declare describes the attributes of some types of node, beyond those that base describes. It is for
 // the initialisation of packages. Types are separated by spaces, and so are attributes, each written
@@ -46,16 +57,19 @@ var schemas = map[string]Schema{}
 //
 // Children are letters to append to both names ("XYZ"), or a list of long/short. The kind is one of
 // L, A, T, W and B. One default serves all children; the default is in the graph's units.
-func Declare(types string, base Schema, attrs string) Schema {
-	schema := Schema{}
-	maps.Copy(schema, base)
-	for text := range strings.FieldsSeq("nodeState:nds message:msg caching:cch frozen:fzn isHistoricallyInteresting:ihi binMembership:bnm " + attrs) {
-		schema.declare(text)
-	}
+func Declare(types string, base Declared, attrs string) Declared {
+	declared := sync.OnceValue(func() Schema {
+		schema := Schema{}
+		maps.Copy(schema, base.schema())
+		for text := range strings.FieldsSeq("nodeState:nds message:msg caching:cch frozen:fzn isHistoricallyInteresting:ihi binMembership:bnm " + attrs) {
+			schema.declare(text)
+		}
+		return schema
+	})
 	for name := range strings.FieldsSeq(types) {
-		schemas[name] = schema
+		schemas[name] = declared
 	}
-	return schema
+	return declared
 }
 
 func (s Schema) declare(text string) {

@@ -86,7 +86,7 @@ var operations = map[string]operation{}
 // polyModifier describes what the nodes that edit a mesh have in common.
 var polyModifier = graph.Declare("", nil, "inputPolymesh:ip output:out inputComponents:ics")
 
-func register(types string, base graph.Schema, attrs string, op operation) {
+func register(types string, base graph.Declared, attrs string, op operation) {
 	if attrs != "" {
 		graph.Declare(types, base, attrs)
 	}
