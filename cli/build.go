@@ -65,6 +65,7 @@ func (a *app) runBuild(ctx context.Context, opts build.Options, patterns []schem
 			a.flush()
 		}
 	}
+	defer a.showProgress(&opts)()
 	session := build.Open(opts)
 	result, err := session.Build(ctx, patterns)
 	session.Close()

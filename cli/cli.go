@@ -110,6 +110,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.watchCommand(),
 		a.viewCommand(),
 		a.diffCommand(),
+		a.initCommand(),
+		a.fmtCommand(),
+		a.inspectCommand(),
+		a.queryCommand(),
+		a.graphCommand(),
 		a.lockCommand(),
 		a.namesCommand(),
 		a.presetsCommand(),
@@ -118,6 +123,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.cacheCommand(),
 		a.versionCommand(),
 	)
+	a.completeLabels(root)
 	return root
 }
 

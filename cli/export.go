@@ -56,6 +56,8 @@ func (a *app) export(ctx context.Context, file string, flags *exportFlags) error
 		return err
 	}
 	flags.apply(a, &opts)
+	stopProgress := a.showProgress(&opts)
+	defer stopProgress()
 	session := build.Open(opts)
 	defer session.Close()
 	job, err := a.planFile(session, file, filepath.Ext(flags.output), flags.assignments)
@@ -68,7 +70,9 @@ func (a *app) export(ctx context.Context, file string, flags *exportFlags) error
 	for _, other := range planned[1:] {
 		job.Paths = append(job.Paths, strings.TrimSuffix(output, path.Ext(output))+strings.TrimPrefix(other, schema.Stem(planned[0])))
 	}
+	opts.Planned(1)
 	outcome, files, facts := session.Run(ctx, job)
+	stopProgress()
 	flags.judge(&outcome)
 	if outcome.State == build.UpToDate && !flags.dryRun {
 		if err := a.deliver(session.Tree, &outcome, files, facts, flags); err != nil {

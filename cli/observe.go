@@ -13,7 +13,7 @@ import (
 
 // stepFlags are those of the commands that run steps.
 type stepFlags struct {
-	report                  string
+	report, trace           string
 	explain, dryRun, verify bool
 	warningsAsErrors        bool
 
@@ -24,6 +24,7 @@ type stepFlags struct {
 func (f *stepFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.report, "report", "", "write each step and each output to `FILE`, as JSON")
+	flags.StringVar(&f.trace, "trace", "", "write when each step ran to `FILE`, for Perfetto or chrome://tracing")
 	flags.BoolVar(&f.explain, "explain", false, "say why each step runs")
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "say which steps would run first, and why; write nothing")
 	flags.BoolVar(&f.verify, "verify", false, "run every step again, compare it with the cache, and measure the error on every vertex")
@@ -33,7 +34,7 @@ func (f *stepFlags) register(command *cobra.Command) {
 // apply has the session report to the flags.
 func (f *stepFlags) apply(a *app, opts *build.Options) {
 	opts.Engine.Explain, opts.Engine.DryRun, opts.Engine.Verify = f.explain || f.dryRun, f.dryRun, f.verify
-	if f.report == "" && !opts.Engine.Explain {
+	if f.report == "" && f.trace == "" && !opts.Engine.Explain {
 		return
 	}
 	opts.Engine.Observe = func(e engine.Event) {
@@ -58,13 +59,18 @@ func (f *stepFlags) judge(outcome *build.Outcome) {
 	}
 }
 
-// writeReport writes the file of --report, if there is to be one.
+// writeReport writes the files of --report and --trace, if there are to be any.
 func (f *stepFlags) writeReport(a *app, outcomes iter.Seq[*build.Outcome]) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.trace != "" {
+		if err := writeJSON(a.abs(f.trace), newTrace(f.steps)); err != nil {
+			return err
+		}
+	}
 	if f.report == "" {
 		return nil
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
 	report := struct {
 		Steps []engine.Event   `json:"steps"`
 		Jobs  []*build.Outcome `json:"jobs"`

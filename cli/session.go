@@ -201,7 +201,7 @@ func (a *app) isFile(arg string) bool {
 	if info, err := os.Stat(a.abs(arg)); err == nil {
 		return !info.IsDir()
 	}
-	return !strings.HasPrefix(arg, "//") && !strings.Contains(arg[len(filepath.VolumeName(arg)):], ":") && filepath.Ext(arg) != "" && !strings.HasSuffix(arg, "...")
+	return !isLabel(arg) && filepath.Ext(arg) != "" && !strings.HasSuffix(arg, "...")
 }
 
 // openExports opens a session for a source file, or for a pattern, and returns its exports: jobs whose
@@ -261,15 +261,7 @@ func (a *app) withExport(ctx context.Context, s *build.Session, export *rules.Jo
 
 // runExport is withExport for a command that shows the outcome itself. It also returns all that was read.
 func runExport(ctx context.Context, s *build.Session, export *rules.Job, do func(*rules.Run, *builtin.Input) error) (build.Outcome, []tree.Fact) {
-	job := *export
-	job.Outputs, job.Paths, job.Run = nil, nil, func(run *rules.Run) (rules.Result, error) {
-		in, err := export.Detail.(*builtin.Export).Open(run)
-		if err == nil {
-			err = do(run, in)
-		}
-		return rules.Result{}, err
-	}
-	outcome, _, facts := s.Run(ctx, &job)
+	outcome, _, facts := s.Run(ctx, builtin.Instead(export, do))
 	return outcome, facts
 }
 

@@ -30,6 +30,7 @@ type terminal struct {
 	verbose bool
 	// Paths in messages are relative to root, and are shown relative to dirShown.
 	root, dirShown string
+	panel          panel
 }
 
 func newTerminal(stdout, stderr io.Writer) *terminal {
@@ -55,6 +56,7 @@ func plain(text string) string {
 func (t *terminal) printf(format string, args ...any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.erasePanel()
 	fmt.Fprintln(t.stdout, plain(fmt.Sprintf(format, args...)))
 }
 
@@ -66,6 +68,8 @@ func (t *terminal) errorf(format string, args ...any) {
 func (t *terminal) diagnose(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.erasePanel()
+	defer t.drawPanel()
 	_ = t.stdout.Flush() // keeps the two streams in order; a failure has nowhere to go
 	fmt.Fprintln(t.stderr, text)
 }
@@ -74,6 +78,7 @@ func (t *terminal) flush() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	_ = t.stdout.Flush() // as in diagnose
+	t.drawPanel()
 }
 
 func marshal[T any](value T) ([]byte, error) {

@@ -41,7 +41,7 @@ func (v *viewing) loadExport(ctx context.Context, round *watch.Round) (*viewer.M
 		return nil, nil, err
 	}
 	defer session.Close()
-	export, err := v.chooseExport(jobs)
+	export, err := v.chooseExport(v.subject, v.output, jobs)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -60,13 +60,13 @@ func (v *viewing) loadExport(ctx context.Context, round *watch.Round) (*viewer.M
 }
 
 // chooseExport takes an output's name with any of its folders, and with or without its extension.
-func (v *viewing) chooseExport(jobs []*rules.Job) (*rules.Job, error) {
-	if v.isFile(v.subject) {
+func (a *app) chooseExport(subject, output string, jobs []*rules.Job) (*rules.Job, error) {
+	if a.isFile(subject) {
 		return jobs[0], nil
 	}
 	jobs = slices.DeleteFunc(jobs, func(job *rules.Job) bool { return path.Ext(job.Name()) == ".glb" })
 	if len(jobs) == 0 {
-		return nil, usagef("%s makes no x42 file; name an x42 target, or a source", v.subject)
+		return nil, usagef("%s makes no x42 file; name an x42 target, or a source", subject)
 	}
 	bare := func(name string) string {
 		return "/" + strings.TrimSuffix(norm.NFC.String(filepath.ToSlash(name)), ".x42")
@@ -75,12 +75,12 @@ func (v *viewing) chooseExport(jobs []*rules.Job) (*rules.Job, error) {
 	var chosen []*rules.Job
 	for _, job := range jobs {
 		names = append(names, bare(job.Name())[len("/"+tree.OutputFolder+"/"):])
-		if v.output == "" || strings.HasSuffix(bare(job.Name()), bare(v.output)) {
+		if output == "" || strings.HasSuffix(bare(job.Name()), bare(output)) {
 			chosen = append(chosen, job)
 		}
 	}
 	if len(chosen) != 1 {
-		return nil, usagef("%s makes %s; name one after it, as in `rigbuild view %s %s`", v.subject, diag.List(names), v.subject, names[0])
+		return nil, usagef("%s makes %s; name one after it, as in `%s %s`", subject, diag.List(names), subject, names[0])
 	}
 	return chosen[0], nil
 }

@@ -175,7 +175,7 @@ func (p *Planner) placeOutputs() error {
 		job.Target, job.plan, job.Paths = p.Label, p.plan, make([]string, len(job.Outputs))
 		for i, name := range job.Outputs {
 			name = norm.NFC.String(strings.ReplaceAll(name, `\`, "/"))
-			if !fs.ValidPath(name) || name == "." || tree.Hidden(name) || unportable(name) {
+			if !fs.ValidPath(name) || name == "." || tree.Hidden(name) || Unportable(name) {
 				return p.Errorf("%q cannot be an output", name).
 					Fixf(`give a name inside the package's output folder that Windows allows too: no "..", no leading or trailing dot, none of <>:"|?*`)
 			}
@@ -193,7 +193,8 @@ func (p *Planner) placeOutputs() error {
 
 var deviceName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|/)(con|prn|aux|nul|com\d|lpt\d)($|[./])`) })
 
-func unportable(name string) bool {
+// Unportable reports whether Windows forbids a path, so that it cannot be an output.
+func Unportable(name string) bool {
 	return strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"|?*`, r) }) ||
 		strings.Contains(name+"/", "./") || strings.Contains(name+"/", " /") || deviceName().MatchString(name)
 }

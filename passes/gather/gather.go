@@ -69,7 +69,7 @@ func Finish(src *Source, opts Options, log *diag.Log) (*model.Scene, error) {
 	addMeshes(&scene, chosen, tree, log)
 	scene.Rig = tree.rig()
 	nameScene(&scene, tree, needed, opts, log)
-	scene.Materials.NotCarried = src.NotCarried
+	scene.Materials.NotCarried, scene.MetresPerUnit = src.NotCarried, src.MetresPerUnit
 	if err := left.report(&scene, log); err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ type Scene struct {
 	Skin      Skin
 	Materials Materials
 	Clips     []Clip
+	// MetresPerUnit is the source's own unit, for information: all lengths here are in metres.
+	MetresPerUnit float64
 }
 
 // Rig is the hierarchy in the pose that the file was saved in.

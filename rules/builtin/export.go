@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ type Target struct {
 	Scene        schema.Label `attr:"scene,required" help:"The scene to export."`
 	Base         schema.Label `attr:"settings" help:"The export_settings to start from."`
 	Out          string       `attr:"out" shown:"the scene's name" help:"The output's name in the package's output folder. With srcs, a folder for the outputs."`
+	KeepFolders  bool         `attr:"keep_folders" help:"With srcs, each output lies in the folders that its source does, below the scene's package."`
 	SkeletonLock schema.Path  `attr:"skeleton_lock" help:"A checked-in file that pins the order of bones, tags and clips. The lock command writes it."`
 }
 
@@ -53,7 +55,7 @@ func (t *Target) exports(p *rules.Planner, own *Settings, extension string) ([]*
 	sources, clipFiles, err := scene.sources(p)
 	exports := make([]*Export, len(sources))
 	for i, source := range sources {
-		output := path.Join(t.Out, schema.Stem(source.Path)+extension)
+		output := path.Join(t.Out, t.folderOf(source), schema.Stem(source.Path)+extension)
 		if scene.Src.IsSet() {
 			if output = t.Out; output == "" || strings.HasSuffix(output, "/") {
 				output += t.Scene.Name + extension
@@ -75,6 +77,15 @@ func (t *Target) jobs(p *rules.Planner, own *Settings, extension string, newJob 
 		jobs[i] = newJob(e)
 	}
 	return jobs, err
+}
+
+// folderOf returns the folders that keep_folders keeps. A source outside the scene's package has none.
+func (t *Target) folderOf(source rules.Source) string {
+	below, err := filepath.Rel(schema.Folder(t.Scene.Package), path.Dir(source.Path))
+	if !t.KeepFolders || source.Job != nil || err != nil || !filepath.IsLocal(below) {
+		return ""
+	}
+	return filepath.ToSlash(below)
 }
 
 // newExport takes each clip file once, and not the source, which a glob for them often finds too.

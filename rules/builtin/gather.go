@@ -25,6 +25,8 @@ type Gathered struct {
 	Available []edit.Available
 	// Nodes counts those of the source, and Triangles those of all LODs.
 	Nodes, Triangles int
+	// MetresPerUnit is the source's own unit.
+	MetresPerUnit float64
 	// MappingWarnings hold only for a format with one set of UVs and no materials, which is to show them.
 	MappingWarnings []diag.Message
 }
@@ -49,6 +51,7 @@ var gatherPass = engine.NewPass("gather", func(t *engine.Task, in *GatherInput) 
 		}
 		return m.Cause == gather.CauseMapping
 	})
+	out.MetresPerUnit = scene.MetresPerUnit
 	scene.Names.Clips = nil // or a new clip would look like a change of names
 	for _, node := range scene.Rig.Nodes {
 		if !node.Role.Helper() {

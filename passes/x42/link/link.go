@@ -53,11 +53,14 @@ type Linked struct {
 	ClipKeys []int
 }
 
+// CauseNothing is the cause of the error for a scene that gives an empty file.
+const CauseNothing = "nothing to export"
+
 // Link puts the file together.
 func Link(in *Input, log *diag.Log) (*Linked, error) {
 	l := linker{Input: in, Linked: &Linked{File: &x42.File{Flags: in.Vertices.Flags}}, perMetre: 1 / in.Units.Metres(), log: log}
 	if len(in.Groups)+len(in.Rig.Tags)+len(in.Plan.Bones) == 0 {
-		return nil, diag.Errorf("nothing to export", "the scene has no triangles, tags or kept bones").
+		return nil, diag.Errorf(CauseNothing, "the scene has no triangles, tags or kept bones").
 			Fixf("list a file that holds only animation in a rig's clip_files, or keep its skeleton with keep_bones = [\"*\"]")
 	}
 	for _, link := range []func() error{l.linkBones, l.linkTimeline, l.linkGroups} {

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/internal/atomicfile"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+func (a *app) fmtCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "fmt [FILE|FOLDER]...",
+		Short: "Format BUILD files",
+		Long: `Give BUILD and WORKSPACE files the usual indentation and spacing, and list those that changed.
+The default is the current folder and all below it. A file with a syntax error is left alone.`,
+		Example: "  rigbuild fmt\n  rigbuild fmt --check",
+	}
+	check := command.Flags().Bool("check", false, "change nothing, and fail if any file would change")
+	command.RunE = func(_ *cobra.Command, args []string) error { return a.format(args, *check) }
+	return command
+}
+
+func (a *app) format(args []string, check bool) error {
+	files := tree.New(a.dir)
+	defer files.Close()
+	view := files.View()
+	names, err := a.filesToFormat(view, args)
+	if err != nil {
+		return err
+	}
+	untidy := 0
+	for _, name := range names {
+		changed, fileErr := formatFile(view, name, check)
+		if err = errors.Join(err, fileErr); changed && fileErr == nil {
+			untidy++
+			a.printf("%s", name)
+		}
+	}
+	if check && untidy > 0 {
+		err = errors.Join(err, diag.Errorf("not formatted", "%s not formatted", diag.Count(untidy, "file is", "files are")).Fixf("run `rigbuild fmt`"))
+	}
+	return err
+}
+
+func (a *app) filesToFormat(view *tree.View, args []string) (names []string, err error) {
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	for _, arg := range args {
+		info, err := os.Stat(a.abs(arg))
+		if err != nil {
+			return nil, usagef("there is no file or folder %s", arg)
+		}
+		name := view.Rel(a.abs(arg))
+		if !info.IsDir() {
+			names = append(names, name)
+			continue
+		}
+		for _, folder := range view.Walk(name, -1) {
+			for _, entry := range folder.Entries {
+				if !entry.Folder && (entry.Name == schema.BuildFile || entry.Name == schema.WorkspaceFile) {
+					names = append(names, path.Join(folder.Path, entry.Name))
+				}
+			}
+		}
+	}
+	return names, nil
+}
+
+func formatFile(view *tree.View, name string, check bool) (changed bool, err error) {
+	data, _, err := view.Read(name)
+	if err != nil {
+		return false, engine.At(name, err)
+	}
+	formatted, err := schema.Format(name, data)
+	if changed = !bytes.Equal(formatted, data); err != nil || !changed || check {
+		return changed, err
+	}
+	return true, engine.At(name, rewrite(view.Abs(name), formatted))
+}
+
+// rewrite keeps a file's permissions, and any link to it.
+func rewrite(name string, data []byte) error {
+	name, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return err
+	}
+	if info.Mode()&0o200 == 0 {
+		return diag.Errorf("cannot write", "the file is read-only").Fixf("check it out, or make it writable")
+	}
+	if err := atomicfile.Write(name, data); err != nil {
+		return err
+	}
+	return os.Chmod(name, info.Mode())
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rigbuild/rigbuild/build"
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/internal/atomicfile"
+	"github.com/rigbuild/rigbuild/internal/scaffold"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "init",
+		Short: "Write WORKSPACE.hcl and BUILD files for a folder of art",
+		Long: `Write WORKSPACE.hcl and BUILD files for the art in and below the current folder. Files that
+hold only clips, or are named Rig@Clip, are attached to their rig. Each export is tried, and
+what fails is left out and listed. The first build reuses that work. No file is overwritten.`,
+		Example: "  rigbuild init --dry-run\n  rigbuild init && rigbuild //...",
+		Args:    cobra.NoArgs,
+	}
+	asJSON, dryRun := registerJSON(command), command.Flags().BoolP("dry-run", "n", false, "show the files, and write none")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		draft, err := a.survey(command.Context())
+		if err != nil {
+			return err
+		}
+		for _, file := range draft.Files {
+			if !*dryRun {
+				err = errors.Join(err, engine.At(file.Path, writeNew(filepath.Join(a.root, file.Path), file.Text)))
+			}
+		}
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(a.terminal, draft)
+		}
+		a.printDraft(draft, *dryRun)
+		return nil
+	}
+	return command
+}
+
+func (a *app) survey(ctx context.Context) (*scaffold.Draft, error) {
+	root, _ := findRoot(a.dir)
+	opts, err := a.options(root)
+	if err != nil {
+		return nil, err
+	}
+	defer a.showProgress(&opts)()
+	session := build.Open(opts)
+	defer session.Close()
+	return scaffold.Survey(ctx, session, session.Tree.Rel(a.dir))
+}
+
+// writeNew fails if the file has appeared since the survey.
+func writeNew(name, text string) error {
+	file, err := atomicfile.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(name))
+	}
+	return nil
+}
+
+func (a *app) printDraft(draft *scaffold.Draft, dryRun bool) {
+	for _, file := range draft.Files {
+		if dryRun {
+			a.printf("would write %s:\n\n%s", a.show(file.Path), file.Text)
+		} else {
+			a.printf("wrote %s", a.show(file.Path))
+		}
+	}
+	clipFiles := map[string]bool{}
+	for _, attached := range draft.Attached {
+		shown := make([]string, len(attached.Clips))
+		for i, clip := range attached.Clips {
+			shown[i], clipFiles[clip] = a.show(clip), true
+		}
+		a.printf("attached to %s: %s", a.show(attached.Rig), diag.List(shown))
+	}
+	a.printLeftOut(draft.LeftOut)
+
+	counts := []string{diag.Count(draft.Models, "model", "models"), diag.Count(len(clipFiles), "clip file", "clip files")}
+	if len(draft.LeftOut) > 0 {
+		counts = append(counts, diag.Number(len(draft.LeftOut))+" left out")
+	}
+	if draft.Covered > 0 {
+		counts = append(counts, diag.Number(draft.Covered)+" in targets already")
+	}
+	if a.printf("%s", strings.Join(counts, ", ")); draft.Models > 0 && !dryRun {
+		a.printf("next, run `rigbuild //...`")
+	}
+}
+
+// printLeftOut lists every source, but only a few files of each format that cannot be read.
+func (a *app) printLeftOut(files []scaffold.LeftOut) {
+	const few = 3
+	alike, more := map[string]int{}, 0
+	for _, file := range files {
+		if alike[file.Reason]++; file.Cause == scaffold.CauseFormat && alike[file.Reason] > few && !a.verbose {
+			more++
+			continue
+		}
+		if a.printf("left out %s: %s", a.show(file.Path), file.Reason); file.Fix != "" && alike[file.Reason] == 1 {
+			a.printf("  fix: %s", file.Fix)
+		}
+	}
+	if more > 0 {
+		a.printf("left out %s more of such formats; -v lists them", diag.Number(more))
+	}
+}

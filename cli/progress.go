@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rigbuild/rigbuild/build"
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/internal/progress"
+)
+
+// A build that ends within quietTime shows no progress at all.
+const (
+	quietTime      = 300 * time.Millisecond
+	redrawInterval = 100 * time.Millisecond
+	logInterval    = 10 * time.Second
+)
+
+// showProgress adds to the options' callbacks. stop takes the display away, and must be called.
+func (t *terminal) showProgress(opts *build.Options) (stop func()) {
+	var (
+		meter   progress.Meter
+		once    sync.Once
+		drawing sync.WaitGroup
+	)
+	stopped, finished, observe := make(chan struct{}), opts.Finished, opts.Engine.Observe
+	opts.Planned = func(jobs int) {
+		meter.Begin(jobs, time.Now())
+		once.Do(func() { drawing.Go(func() { t.follow(&meter, stopped) }) })
+	}
+	opts.Finished = func(outcome *build.Outcome) {
+		if meter.Finish(outcome.State == build.Failed); finished != nil {
+			finished(outcome)
+		}
+	}
+	opts.Engine.Observe = func(e engine.Event) {
+		if meter.Observe(e); observe != nil {
+			observe(e)
+		}
+	}
+	return sync.OnceFunc(func() {
+		close(stopped)
+		drawing.Wait()
+	})
+}
+
+func (t *terminal) follow(meter *progress.Meter, stopped <-chan struct{}) {
+	wait, interval, show := logInterval, logInterval, func(now time.Time) { t.errorf("%s", meter.Line(now)) }
+	if isTerminal(t.stderr) && os.Getenv("CI") == "" { // some CI systems give their jobs a terminal
+		wait, interval, show = quietTime, redrawInterval, func(now time.Time) { t.setPanel(meter.Panel(now)) }
+		defer t.setPanel(nil)
+	}
+	for ; ; wait = interval {
+		select {
+		case now := <-time.After(wait):
+			show(now)
+		case <-stopped:
+			return
+		}
+	}
+}
+
+// panel is the lines that stay below all other output. The cursor rests at their start.
+type panel struct {
+	text  string
+	drawn bool
+}
+
+// The escapes that the panel uses. With wrapping off, a long line takes one row however wide its characters are.
+const (
+	eraseLine, eraseBelow = "\x1b[K", "\x1b[J"
+	wrapOff, wrapOn       = "\x1b[?7l", "\x1b[?7h"
+	rowUp                 = "\x1b[A"
+)
+
+func (t *terminal) setPanel(lines []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.panel.text = ""; len(lines) == 0 {
+		t.erasePanel()
+		return
+	}
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(plain(line), "\n", " ")
+	}
+	// The old panel is written over, since erasing it first would flicker.
+	t.panel = panel{text: wrapOff + strings.Join(lines, eraseLine+"\n") + eraseBelow + wrapOn + "\r" + strings.Repeat(rowUp, len(lines)-1)}
+	t.drawPanel()
+}
+
+// drawPanel and erasePanel need the terminal's lock.
+func (t *terminal) drawPanel() {
+	if t.panel.text != "" && !t.panel.drawn {
+		_ = t.stdout.Flush() // as in diagnose
+		fmt.Fprint(t.stderr, t.panel.text)
+		t.panel.drawn = true
+	}
+}
+
+func (t *terminal) erasePanel() {
+	if t.panel.drawn {
+		fmt.Fprint(t.stderr, eraseBelow)
+		t.panel.drawn = false
+	}
+}

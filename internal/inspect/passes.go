@@ -1,0 +1,151 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/optimize"
+	"github.com/rigbuild/rigbuild/passes/x42"
+	"github.com/rigbuild/rigbuild/rules/builtin"
+)
+
+// Fate is what became of a source's node.
+type Fate string
+
+// The fates.
+const (
+	Kept      Fate = "kept"
+	Pruned    Fate = "pruned"
+	Collapsed Fate = "collapsed"
+)
+
+// Pass says how many things of a kind went into a pass and came out, and why the rest did not.
+type Pass struct {
+	Name   string `json:"pass"`
+	Of     string `json:"of"`
+	Before int    `json:"before"`
+	After  int    `json:"after"`
+	Why    string `json:"why"`
+}
+
+func (r *Report) addExport(l *loader, x *builtin.X42Export) error {
+	data, names, rig, plan := *load(l, x.File), load(l, x.Names), load(l, x.Rig), load(l, x.Plan)
+	final, skin, limited, merged := load(l, x.FinalNames), load(l, x.Gathered.Skin), load(l, x.Skin), load(l, x.Merged)
+	if l.err != nil {
+		return l.err
+	}
+	file, err := x42.Decode(data)
+	if err != nil {
+		return err
+	}
+	if r.X42, err = File(file, len(data)); err != nil {
+		return err
+	}
+	r.X42.Units, r.Stats, r.Source.Size = string(x.Settings.Units), &x.Stats, x.Size
+	r.Source.Nodes, r.Source.Tags = nodeTree(rig, names.Nodes, fates(x, rig, plan, skin, final)), tagsOf(rig, names)
+
+	nodes, counts := len(r.Source.Nodes), map[Fate]int{}
+	for _, node := range r.Source.Nodes {
+		counts[node.Fate]++
+	}
+	live, distinct := countInfluences(merged)
+	before, after := r.Source.total(), r.X42.total()
+	s := &x.Settings
+	r.Passes = []Pass{
+		{"limit_influences", "weights", countWeights(skin, true), countWeights(limited, false), fmt.Sprintf("a vertex keeps its %d strongest, down to a weight of %g", s.MaxInfluences, s.MinWeight)},
+		{"merge_influences", "influences", live, distinct, "those on one bone that differ by less than merge_threshold become one"},
+		{"prune_bones", "nodes", nodes, nodes - counts[Pruned], "no vertex or tag follows the others; keep_bones keeps them"},
+		{"collapse_bones", "nodes", nodes - counts[Pruned], counts[Kept], "no clip moves the others; keep_bones keeps them"},
+		{"clean_tracks", "keys", max(file.Frames, 2) * len(file.Bones) * x42.TracksPerBone, len(file.Keys), "the others can be interpolated within " + x.MaxError.String()},
+		{"weld_vertices", "vertices", before.Vertices, after.Vertices, "those that pack alike become one, though two groups cannot share one"},
+		{"weld_vertices", "triangles", before.Triangles, after.Triangles, "those whose corners became one are dropped"},
+	}
+	return nil
+}
+
+func (c *Contents) total() (all LOD) {
+	for _, lod := range c.LODs {
+		all = LOD{all.Vertices + lod.Vertices, all.Triangles + lod.Triangles}
+	}
+	return all
+}
+
+// countWeights counts a rigid mesh's as one.
+func countWeights(skin *model.Skin, withDropped bool) (count int) {
+	for _, mesh := range skin.Meshes {
+		for v := range mesh.Weights {
+			count += mesh.Weights[v].Count()
+		}
+		if withDropped {
+			count += len(mesh.Spill)
+		}
+	}
+	return count
+}
+
+func countInfluences(merged *optimize.Measures) (live, distinct int) {
+	for i, influence := range merged.Influences {
+		if influence.Into != model.None {
+			live++
+		}
+		if int(influence.Into) == i {
+			distinct++
+		}
+	}
+	return live, distinct
+}
+
+func marks(rig *model.Rig, nodes []int32) []bool {
+	marked := make([]bool, len(rig.Nodes))
+	for _, n := range nodes {
+		marked[n] = true
+	}
+	return marked
+}
+
+// weighted marks the nodes that some vertex of the source follows, directly or through a descendant.
+func weighted(rig *model.Rig, skin *model.Skin) []bool {
+	used := slices.Repeat([]int32{model.None}, len(skin.Influences))
+	for m := range skin.Meshes {
+		eachVertex(&skin.Meshes[m], func(weights []model.Spill) {
+			for _, w := range weights {
+				used[w.Influence] = int32(skin.Influences[w.Influence].Node)
+			}
+		})
+	}
+	return marks(rig, rig.WithAncestors(used))
+}
+
+// fates returns what tells a node what became of it.
+func fates(x *builtin.X42Export, rig *model.Rig, plan *optimize.Plan, skin *model.Skin, final *model.Names) func(int32, *Node) {
+	unpruned, kept, hadWeights := marks(rig, x.Unpruned), marks(rig, x.Kept), weighted(rig, skin)
+	unweighted, carriers := marks(rig, rig.WithAncestors(x.Unweighted)), rig.Carriers()
+	bones := make([]*optimize.Bone, len(rig.Nodes))
+	for b := range plan.Bones {
+		bones[plan.Bones[b].Node] = &plan.Bones[b]
+	}
+	return func(n int32, node *Node) {
+		switch bone := cmp.Or(bones[n], bones[carriers[n]]); {
+		case bone != nil:
+			node.Fate, node.Bone, node.Why = Kept, final.Nodes[bone.Node], "its scale would shear the bones below"
+			if bone.Moves != 0 {
+				node.Why = "a clip moves it"
+			} else if kept[n] {
+				node.Why = "the settings keep it"
+			}
+		case unpruned[n]:
+			node.Fate, node.Why = Collapsed, "no clip moves it"
+			if into := plan.Anchors[n].Bone; into != model.None {
+				node.Bone = final.Nodes[plan.Bones[into].Node]
+			}
+		case !hadWeights[n]:
+			node.Fate, node.Why = Pruned, "no vertex or tag follows it"
+		case unweighted[n]:
+			node.Fate, node.Why = Pruned, "remove_weights took its weights"
+		default:
+			node.Fate, node.Why = Pruned, "max_influences or min_weight dropped all its weights"
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+func foldedStem(name string) string { return strings.ToLower(schema.Stem(name)) }
+
+// rigName returns the Rig of a file named Rig@Clip, or nothing.
+func rigName(name string) string {
+	stem := schema.Stem(name)
+	return stem[:max(strings.LastIndexByte(stem, '@'), 0)]
+}
+
+// readAndAttach reads every source, and gives each clip file its rigs. A name counts first, then a
+// reference, and then the bones.
+func (s *survey) readAndAttach(ctx context.Context) error {
+	var plain, named []*source
+	for _, src := range s.sources {
+		if rigName(src.path) == "" {
+			plain = append(plain, src)
+		} else {
+			named = append(named, src)
+		}
+	}
+	if err := s.read(ctx, plain); err != nil {
+		return err
+	}
+	byStem := map[string][]*source{}
+	for _, src := range plain {
+		if src.isModel() {
+			byStem[foldedStem(src.path)] = append(byStem[foldedStem(src.path)], src)
+		}
+	}
+	for _, src := range named {
+		src.rigs = likeliest(src, byStem[strings.ToLower(rigName(src.path))])
+	}
+	if err := s.read(ctx, named); err != nil {
+		return err
+	}
+	attachNamesakes(named)
+	attachByReference(s.sources)
+	attachByBones(s.sources)
+	return nil
+}
+
+// attachNamesakes handles Rig@Clip files that hold the mesh themselves, with no Rig beside them. One of them stands in.
+func attachNamesakes(named []*source) {
+	groupOf := func(src *source) string { return path.Join(path.Dir(src.path), strings.ToLower(rigName(src.path))) }
+	standIns := map[string]*source{}
+	for _, src := range named {
+		if other := standIns[groupOf(src)]; src.isModel() && len(src.joints) > 0 && (other == nil || other.animated && !src.animated) {
+			standIns[groupOf(src)] = src
+		}
+	}
+	for _, src := range named {
+		if rig := standIns[groupOf(src)]; rig != nil && rig != src && src.animated && len(src.rigs) == 0 {
+			src.rigs = []*source{rig}
+		}
+	}
+}
+
+// attachByReference finds the scenes that animate a rig which they refer to, and add no mesh to it.
+func attachByReference(sources []*source) {
+	byPath := make(map[string]*source, len(sources))
+	for _, src := range sources {
+		byPath[src.path] = src
+	}
+	// A scene refers to more files than any that it refers to, so this settles those first.
+	innermostFirst := func(a, b *source) int { return len(a.refersTo) - len(b.refersTo) }
+	for _, src := range slices.SortedStableFunc(slices.Values(sources), innermostFirst) {
+		var rigs []*source
+		for _, name := range src.refersTo {
+			if rig := byPath[name]; rig != nil && rig.isModel() && len(rig.joints) > 0 && rig.triangles == src.triangles {
+				rigs = append(rigs, rig)
+			}
+		}
+		if len(rigs) > 0 && src.animated && src.isModel() {
+			src.rigs = []*source{slices.MaxFunc(rigs, innermostFirst)}
+		}
+	}
+}
+
+// mostRigs is how many rigs a clip file is given to, if nothing tells them apart. With more, it is a
+// library, and only the user knows who needs which clip.
+const mostRigs = 8
+
+func attachByBones(sources []*source) {
+	var models []*source
+	holders := map[string][]int{} // the models that have a node of each name
+	for _, src := range sources {
+		if src.isModel() {
+			for _, name := range distinct(src.nodes) {
+				holders[name] = append(holders[name], len(models))
+			}
+			models = append(models, src)
+		}
+	}
+	for _, src := range sources {
+		switch {
+		case src.fault != nil || src.isModel():
+		case !src.animated:
+			src.fault = diag.Errorf("nothing to export", "it holds no mesh and no animation")
+		case len(src.rigs) == 0:
+			if src.rigs = likeliest(src, fitting(src, models, holders)); len(src.rigs) == 0 {
+				src.fault = diag.Errorf("clips without a rig", "it holds only clips, and their bones match no rig that was found").
+					Fixf("add it to the clip_files of its rig's scene")
+			}
+		}
+		if len(src.rigs) > mostRigs {
+			src.fault = diag.Errorf("clips for many rigs", "it holds clips that suit %d rigs alike: %s", len(src.rigs), diag.List(pathsOf(src.rigs))).
+				Fixf("add it to the clip_files of those that need it")
+			src.rigs = nil
+		}
+	}
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// fitting returns the models that have most of a clip file's bones, and fit it about as well as the best does.
+func fitting(clip *source, models []*source, holders map[string][]int) (rigs []*source) {
+	bones := distinct(clip.joints)
+	if len(bones) == 0 { // glTF marks joints only through a mesh's skin
+		bones = distinct(clip.nodes)
+	}
+	shared := make([]int, len(models))
+	for _, name := range bones {
+		for _, m := range holders[name] {
+			shared[m]++
+		}
+	}
+	fits, best := make([]float64, len(models)), 0.0
+	for m, rig := range models {
+		// A model with no skeleton has few nodes, often with common names, so all must agree.
+		if shared[m] == len(bones) || 2*shared[m] > len(bones) && len(rig.joints) > 0 {
+			fits[m] = float64(shared[m]) / float64(max(len(bones), cmp.Or(len(rig.joints), len(rig.nodes))))
+			best = max(best, fits[m])
+		}
+	}
+	const nearly = 0.7 // some exporters add a bone at the end of each limb
+	for m, fit := range fits {
+		if fit > 0 && fit >= nearly*best {
+			rigs = append(rigs, models[m])
+		}
+	}
+	return rigs
+}
+
+// likeliest keeps the rigs whose paths best go with a clip file's.
+func likeliest(clip *source, rigs []*source) (best []*source) {
+	words := wordsOf(clip.path)
+	var top []int
+	for _, rig := range rigs {
+		rank := []int{depthOf(commonFolder(clip.path, rig.path)), 0, 0}
+		if name := wordsOf(schema.Stem(rig.path)); strings.Contains(words, name) {
+			rank[1] = len(name)
+		}
+		if extensionOf(rig.path) == extensionOf(clip.path) {
+			rank[2] = 1
+		}
+		switch slices.Compare(rank, top) {
+		case 1:
+			best, top = []*source{rig}, rank
+		case 0:
+			best = append(best, rig)
+		}
+	}
+	return best
+}
+
+// wordsOf puts a slash round each word of a path, so that only whole words are found in it.
+func wordsOf(name string) string {
+	return "/" + strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), "/") + "/"
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune("/@_-. ", r) }
+
+// commonFolder returns the deepest folder that two files lie below.
+func commonFolder(a, b string) string {
+	dir := path.Dir(a)
+	for dir != "." && !strings.HasPrefix(b, dir+"/") {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+func depthOf(dir string) int {
+	if dir == "." {
+		return 0
+	}
+	return 1 + strings.Count(dir, "/")
+}

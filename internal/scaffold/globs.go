@@ -1,0 +1,196 @@
+package scaffold
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// folder holds the files of readable formats, which are all that the globs could find.
+type folder struct {
+	path    string
+	files   []string // full paths
+	folders map[string]*folder
+}
+
+func newFolder(name string) *folder { return &folder{path: name, folders: map[string]*folder{}} }
+
+// at returns a folder below f, which it adds if need be.
+func (f *folder) at(dir string) *folder {
+	if dir == "." {
+		return f
+	}
+	parent, name := f.at(path.Dir(dir)), path.Base(dir)
+	if parent.folders[name] == nil {
+		parent.folders[name] = newFolder(dir)
+	}
+	return parent.folders[name]
+}
+
+func (f *folder) add(file string) {
+	home := f.at(path.Dir(file))
+	home.files = append(home.files, file)
+}
+
+func (f *folder) children() (list []*folder) {
+	for _, name := range slices.Sorted(maps.Keys(f.folders)) {
+		list = append(list, f.folders[name])
+	}
+	return list
+}
+
+// selection is the two arguments of a glob.
+type selection struct{ include, exclude []string }
+
+func (s selection) cost() int { return len(s.include) + len(s.exclude) }
+
+func (s selection) plus(other selection) selection {
+	return selection{slices.Concat(s.include, other.include), slices.Concat(s.exclude, other.exclude)}
+}
+
+// globber finds few patterns that match exactly the wanted files.
+type globber struct {
+	// from is the folder of the BUILD file.
+	from string
+	// wanted holds the files, and the folders above them.
+	wanted     map[string]bool
+	extensions []string
+}
+
+// globFor returns the expression that lists files in the BUILD file of a folder. With deep, a pattern may
+// span folders, and so take in new ones.
+func (f *folder) globFor(from string, files []string, deep bool) string {
+	g := globber{from: from, wanted: map[string]bool{}}
+	for _, file := range files {
+		g.extensions = append(g.extensions, extensionOf(file)[1:])
+		for name := file; name != "."; name = path.Dir(name) {
+			g.wanted[name] = true
+		}
+	}
+	g.extensions = distinct(g.extensions)
+	if deep {
+		f = f.at(from)
+	}
+	chosen := g.below(f, deep)
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = relative(from, file)
+	}
+	wild := slices.ContainsFunc(chosen.include, func(pattern string) bool { return strings.HasSuffix(pattern, g.ending()) })
+	// Patterns ignore case, so they cannot tell apart files whose names differ in nothing else.
+	if !wild || slices.ContainsFunc(names, chosen.excludes) {
+		return list(names)
+	}
+	if len(chosen.exclude) > 0 {
+		return "glob(" + oneOrList(chosen.include) + ", " + list(chosen.exclude) + ")"
+	}
+	return "glob(" + oneOrList(chosen.include) + ")"
+}
+
+func (s selection) excludes(name string) bool {
+	return slices.ContainsFunc(s.exclude, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(path.Clean(name)))
+	})
+}
+
+// relative returns a path as a BUILD file in a folder names it.
+func relative(from, name string) string {
+	rel, _ := filepath.Rel(from, name) // both are relative to the workspace
+	if rel[0] == ':' {                 // it would read as a label
+		return "./" + filepath.ToSlash(rel)
+	}
+	return filepath.ToSlash(rel)
+}
+
+func escape(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune(`\*?[]{}`, r) {
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
+// pattern returns one for what lies in a folder or, with no rest, for a file.
+func (g *globber) pattern(name, rest string) string {
+	return path.Join(escape(relative(g.from, name)), rest)
+}
+
+func (g *globber) ending() string {
+	if len(g.extensions) == 1 {
+		return "*." + g.extensions[0]
+	}
+	return "*.{" + strings.Join(g.extensions, ",") + "}"
+}
+
+// strays lists the files in a folder that are not wanted, but have a wanted extension and a prefix.
+func (g *globber) strays(f *folder, prefix string) (patterns []string) {
+	for _, file := range f.files {
+		if !g.wanted[file] && slices.Contains(g.extensions, extensionOf(file)[1:]) && strings.HasPrefix(strings.ToLower(path.Base(file)), strings.ToLower(prefix)) {
+			patterns = append(patterns, g.pattern(file, ""))
+		}
+	}
+	return patterns
+}
+
+// straysBelow is strays for a whole tree. A folder with nothing wanted takes one pattern.
+func (g *globber) straysBelow(f *folder) []string {
+	patterns := g.strays(f, "")
+	for _, child := range f.children() {
+		patterns = append(patterns, g.straysBelow(child)...)
+	}
+	if len(patterns) > 0 && !g.wanted[f.path] && f.path != g.from {
+		return []string{g.pattern(f.path, "**")}
+	}
+	return patterns
+}
+
+// below selects the wanted files of a tree, folder by folder or with one pattern, whichever is shorter.
+func (g *globber) below(f *folder, deep bool) selection {
+	chosen, nested := g.within(f, deep), false
+	for _, child := range f.children() {
+		if g.wanted[child.path] {
+			chosen, nested = chosen.plus(g.below(child, deep)), true
+		}
+	}
+	if deep && nested {
+		if whole := (selection{[]string{g.pattern(f.path, "**/"+g.ending())}, g.straysBelow(f)}); whole.cost() <= chosen.cost() {
+			return whole
+		}
+	}
+	return chosen
+}
+
+// within selects the wanted files of one folder: all but some, those that start alike, or each by its name.
+func (g *globber) within(f *folder, deep bool) selection {
+	var each selection
+	var prefix string
+	for _, file := range f.files {
+		if !g.wanted[file] {
+			continue
+		}
+		if each.include = append(each.include, g.pattern(file, "")); len(each.include) == 1 {
+			prefix = strings.TrimSuffix(path.Base(file), path.Ext(file))
+		}
+		for !strings.HasPrefix(path.Base(file), prefix) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	if len(each.include) == 0 {
+		return each
+	}
+	starting := func(prefix string) selection {
+		return selection{[]string{g.pattern(f.path, escape(prefix)+g.ending())}, g.strays(f, prefix)}
+	}
+	options := []selection{starting(""), starting(prefix[:strings.LastIndexFunc(prefix, isSeparator)+1]), each}
+	if at := strings.LastIndexByte(prefix, '@'); at > 0 && !deep {
+		options = slices.Insert(options, 0, starting(prefix[:at+1]))
+	}
+	return slices.MinFunc(options, func(a, b selection) int { return a.cost() - b.cost() })
+}

@@ -1,0 +1,131 @@
+package scaffold
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rigbuild/rigbuild"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+const (
+	settingsName  = "shared_settings"
+	settingsBlock = `# Every target starts from these settings. The values shown are the defaults.
+export_settings "` + settingsName + `" {
+  # units          = "cm"
+  # max_influences = 4
+  # max_error      = "0.05%"
+}
+`
+)
+
+// draftFiles fills in the draft's files.
+func (s *survey) draftFiles() error {
+	if _, err := s.Tree.View().Find(schema.WorkspaceFile); err != nil {
+		text := fmt.Sprintf("# This file marks the root of a rigbuild workspace.\nmin_version = %q\n", rigbuild.Version)
+		s.Files = append(s.Files, File{schema.WorkspaceFile, text})
+	}
+	packages := s.packages()
+	blocks := map[string][]string{}
+	if len(packages) > 0 && s.top == "." && !s.taken["."] {
+		blocks["."] = []string{settingsBlock}
+	}
+	hasSettings := len(blocks) > 0 || s.Workspace.Package("").Target(settingsName) != nil
+	for dir, models := range packages {
+		l := s.layOut(dir, models)
+		for _, e := range l.exports {
+			blocks[dir] = append(blocks[dir], s.sceneBlock(l, e), l.x42Block(e, hasSettings))
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(blocks)) {
+		name := path.Join(dir, schema.BuildFile)
+		text, err := schema.Format(name, []byte(strings.Join(blocks[dir], "\n")))
+		if err != nil {
+			return err
+		}
+		s.Files = append(s.Files, File{name, string(text)})
+	}
+	return nil
+}
+
+func (s *survey) sceneBlock(l *layout, e *export) string {
+	var lines []string
+	first := e.single
+	if first == nil {
+		first, lines = e.batch[0], []string{"srcs = " + s.files.globFor(l.dir, pathsOf(e.batch), true)}
+	} else {
+		lines = []string{"src = " + quote(relative(l.dir, first.path))}
+	}
+	if len(e.clips) > 0 {
+		lines = append(lines, "clip_files = "+s.files.globFor(l.dir, pathsOf(e.clips), false))
+	}
+	if first.allMaterials {
+		lines = append(lines, "exclude_materials = [] # every face has Maya's default shader")
+	}
+	return block("scene", e.name, lines)
+}
+
+func (l *layout) x42Block(e *export, hasSettings bool) string {
+	name, lines := "x42", []string{"scene = " + quote(":"+e.name)}
+	if len(l.exports) > 1 {
+		name = e.name + "_x42"
+	}
+	if hasSettings {
+		lines = append(lines, "settings = "+quote("//:"+settingsName))
+	}
+	if e.out != "" {
+		lines = append(lines, "out = "+quote(e.out))
+	}
+	if e.single == nil && l.dir != "." {
+		lines = append(lines, "keep_folders = true")
+	}
+	if e.single != nil && len(e.single.parts) > 1 {
+		lines = append(lines, "keep_bones = ["+quote(everyBone)+"] # the clips fill several files, which need one skeleton")
+	}
+	return block("x42", l.names.Claim(name, strings.ToLower), lines)
+}
+
+func block(kind, name string, lines []string) string {
+	return kind + " " + quote(name) + " {\n" + strings.Join(lines, "\n") + "\n}\n"
+}
+
+// quote writes an HCL string. After $ or %, a brace would start a template.
+func quote(text string) string {
+	var b strings.Builder
+	var before rune
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			b.WriteString(`\` + string(r))
+		case unicode.IsControl(r) || r == '{' && (before == '$' || before == '%'):
+			fmt.Fprintf(&b, `\u%04X`, r)
+		default:
+			b.WriteRune(r)
+		}
+		before = r
+	}
+	return `"` + b.String() + `"`
+}
+
+func list(items []string) string {
+	const longest = 60 // bytes on one line
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = quote(item)
+	}
+	if line := strings.Join(quoted, ", "); len(line) <= longest {
+		return "[" + line + "]"
+	}
+	return "[\n" + strings.Join(quoted, ",\n") + ",\n]"
+}
+
+func oneOrList(items []string) string {
+	if len(items) == 1 {
+		return quote(items[0])
+	}
+	return list(items)
+}
