@@ -61,7 +61,7 @@ func (a *app) inspectExport(ctx context.Context, subject, output string, assignm
 		return err
 	}
 	defer session.Close()
-	export, err := a.chooseExport(subject, output, jobs)
+	export, err := a.chooseExport("inspect", subject, output, jobs)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (v *viewing) loadExport(ctx context.Context, round *watch.Round) (*viewer.M
 		return nil, nil, err
 	}
 	defer session.Close()
-	export, err := v.chooseExport(v.subject, v.output, jobs)
+	export, err := v.chooseExport("view", v.subject, v.output, jobs)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -60,7 +60,7 @@ func (v *viewing) loadExport(ctx context.Context, round *watch.Round) (*viewer.M
 }
 
 // chooseExport takes an output's name with any of its folders, and with or without its extension.
-func (a *app) chooseExport(subject, output string, jobs []*rules.Job) (*rules.Job, error) {
+func (a *app) chooseExport(command, subject, output string, jobs []*rules.Job) (*rules.Job, error) {
 	if a.isFile(subject) {
 		return jobs[0], nil
 	}
@@ -80,7 +80,7 @@ func (a *app) chooseExport(subject, output string, jobs []*rules.Job) (*rules.Jo
 		}
 	}
 	if len(chosen) != 1 {
-		return nil, usagef("%s makes %s; name one after it, as in `%s %s`", subject, diag.List(names), subject, names[0])
+		return nil, usagef("%s makes %s; name one after it, as in `rigbuild %s %s %s`", subject, diag.List(names), command, subject, names[0])
 	}
 	return chosen[0], nil
 }
