@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rigbuild/rigbuild/internal/subprocess"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/rules/builtin"
 )
@@ -39,6 +40,8 @@ func Main(rules ...rules.Rule) {
 		interrupt()
 	}()
 	status := Run(ctx, rules, os.Args[1:], os.Stdout, os.Stderr)
+	interrupt()
+	subprocess.Wait()
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
 }

@@ -139,6 +139,9 @@ func (t *terminal) printMessage(m diag.Message) {
 	if quote != "" {
 		text += fmt.Sprintf("\n  %d | %s", m.Line, plain(quote))
 	}
+	for line := range strings.Lines(m.Output) {
+		text += "\n  > " + plain(strings.TrimRight(line, "\r\n"))
+	}
 	if fix != "" {
 		text += "\n  fix: " + plain(fix)
 	}

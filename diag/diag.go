@@ -44,6 +44,8 @@ type Message struct {
 	Fix   string `json:"fix,omitempty"`
 	// Quote is the line of a BUILD file that the message is about.
 	Quote string `json:"quote,omitempty"`
+	// Output is the end of what a program printed, on any number of lines.
+	Output string `json:"output,omitempty"`
 }
 
 // Errorf makes an error message.

@@ -37,3 +37,14 @@ naming_preset "x42_names" {
     fields = { id = { neck = "neck_base" } }
   }
 }
+
+# All that the game loads, in one archive.
+pk3 "models" {
+  folder "models/players" {
+    srcs = ["//chars/spider:x42", "//chars/robot:x42"]
+  }
+
+  folder "models/props" {
+    srcs = ["//props:x42"]
+  }
+}

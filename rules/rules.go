@@ -8,8 +8,10 @@ package rules
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
@@ -72,4 +74,12 @@ type Source struct {
 	Job *Job
 	// Given marks a path from the command line, which is taken as it is.
 	Given bool
+}
+
+// Place returns the source's path as if outputs lay among the files of their packages.
+func (s Source) Place() string {
+	if s.Job != nil {
+		return strings.TrimPrefix(s.Path, tree.OutputFolder+"/")
+	}
+	return s.Path
 }

@@ -27,6 +27,8 @@ func Rules() []rules.Rule {
 		rules.Define("naming_preset", "Rules for the names of joints and tags. It holds only what differs from its parent.", planNamingPreset),
 		rules.Define("x42", "Exports a scene to `rigbuild-out/PACKAGE/SCENE.x42`; with `srcs`, each source to a file named by its stem.", planX42),
 		rules.Define("glb", "Exports a scene as x42 does, to a binary glTF file in metres, with its materials.", planGLB),
+		rules.Define("command", "Runs a program on copies of its inputs, as a cached step. A scene can take its output as `src`.", planCommand),
+		rules.Define("pk3", "Packs targets and files into a zip, `rigbuild-out/PACKAGE/NAME.pk3`, whose bytes depend on nothing else.", planPK3),
 	}
 }
 

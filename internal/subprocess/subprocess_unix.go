@@ -1,0 +1,14 @@
+//go:build unix
+
+package subprocess
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// start puts the program in a process group of its own.
+func start(command *exec.Cmd) (endAll func(), err error) {
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return func() { _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }, command.Start() // the group may be empty
+}

@@ -1,0 +1,133 @@
+package builtin
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/passes/pk3"
+	"github.com/rigbuild/rigbuild/rules"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+// PK3 is the pk3 block.
+type PK3 struct {
+	schema.Where
+	Srcs    []schema.Path `attr:"srcs" help:"Targets and files. Each keeps its path from this package or, if it lies outside that, from the workspace's root."`
+	Out     string        `attr:"out" shown:"the target's name" help:"The archive's name in the package's output folder."`
+	Folders []PK3Folder   `block:"folder" help:"Puts targets and files in the folder of the archive that the label names."`
+}
+
+// PK3Folder is a folder block of a pk3.
+type PK3Folder struct {
+	schema.Where
+	Path string        `label:""`
+	Srcs []schema.Path `attr:"srcs,required" help:"Targets and files."`
+	From schema.Path   `attr:"from" shown:"each one's own folder" help:"A folder of the workspace, below which they keep their paths."`
+}
+
+// member is a source with its path in an archive.
+type member struct {
+	path   string
+	source rules.Source
+}
+
+func planPK3(p *rules.Planner, block *PK3) ([]*rules.Job, error) {
+	sources, err := p.Sources(block.Srcs, block.Position("srcs"))
+	var members []member
+	for _, source := range sources {
+		members = append(members, member{strings.TrimPrefix(source.Place(), p.Label.Package+"/"), source})
+	}
+	for i := range block.Folders {
+		more, folderErr := block.Folders[i].members(p)
+		members, err = append(members, more...), errors.Join(err, folderErr)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(members) == 0 {
+		return nil, p.Errorf("the pk3 would be empty").Fixf("list targets or files in srcs, or in a folder block")
+	}
+	for i := range members {
+		members[i].path = norm.NFC.String(members[i].path)
+	}
+	slices.SortFunc(members, func(a, b member) int {
+		return cmp.Or(strings.Compare(a.path, b.path), strings.Compare(a.source.Path, b.source.Path))
+	})
+	job, paths := &rules.Job{Outputs: []string{cmp.Or(block.Out, p.Label.Name+".pk3")}}, []string(nil)
+	if path.Ext(job.Outputs[0]) == "" {
+		job.Outputs[0] += ".pk3"
+	}
+	for _, m := range slices.Compact(members) {
+		paths, job.Sources = append(paths, m.path), append(job.Sources, m.source)
+	}
+	for _, fault := range diag.Split(pk3.CheckPaths(paths)) {
+		m := diag.From(fault)
+		err = errors.Join(err, p.Errorf("%s", m.Text).Fixf("%s", m.Fix))
+	}
+	job.Run = func(run *rules.Run) (rules.Result, error) { return pack(run, paths, job.Sources) }
+	return []*rules.Job{job}, err
+}
+
+func (f *PK3Folder) members(p *rules.Planner) ([]member, error) {
+	sources, err := p.Sources(f.Srcs, f.Position("srcs"))
+	if f.From.Target.IsSet() {
+		return nil, f.Errorf("from", "from must be a folder, not a target").Fixf("write //%s for its package's folder", f.From.Target.Package)
+	}
+	members := make([]member, len(sources))
+	for i, source := range sources {
+		from := cmp.Or(f.From.File, path.Dir(source.Place()))
+		rest, below := strings.CutPrefix(source.Place(), from+"/")
+		if !below && from != "." {
+			return nil, f.Errorf("from", "%s does not lie in %s", source.Place(), from).Fixf("give it a folder block of its own")
+		}
+		members[i] = member{path.Join(f.Path, rest), source}
+	}
+	return members, err
+}
+
+// pack compresses each member in a step of its own, so that an edit compresses one.
+func pack(run *rules.Run, paths []string, sources []rules.Source) (rules.Result, error) {
+	files, err := run.OpenAll(sources)
+	in := pk3Input{paths, make([]engine.Value[pk3.Packed], len(files))}
+	if err == nil {
+		err = run.Each(len(files), func(t *engine.Task, i int) (err error) {
+			in.Members[i], err = compressPass.Run(t.About(files[i]), compressInput{files[i].Content()})
+			return err
+		})
+	}
+	if err != nil {
+		return rules.Result{}, err
+	}
+	archive, err := pk3Pass.Run(run.Task, in)
+	if err != nil {
+		return rules.Result{}, err
+	}
+	return rules.Result{Files: []engine.Blob{archive}, Summary: diag.Bytes(archive.Size()) + ", " + diag.Count(len(files), "file", "files")}, nil
+}
+
+type compressInput struct{ Content engine.Blob }
+
+var compressPass = engine.NewPass("compress", func(_ *engine.Task, in *compressInput) (engine.Value[pk3.Packed], error) {
+	return engine.Make(pk3.Compress(*in.Content.Get())), nil
+})
+
+type pk3Input struct {
+	Paths   []string
+	Members []engine.Value[pk3.Packed]
+}
+
+var pk3Pass = engine.NewPass("pk3", func(_ *engine.Task, in *pk3Input) (engine.Blob, error) {
+	entries := make([]pk3.Entry, len(in.Paths))
+	for i, name := range in.Paths {
+		entries[i] = pk3.Entry{Path: name, Packed: in.Members[i].Get()}
+	}
+	archive, err := pk3.Write(entries)
+	return engine.Make(&archive), err
+})
