@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,13 +69,16 @@ func (a *app) presets(ctx context.Context, args []string, flags *presetsFlags) e
 	defer session.Close()
 	pkg := schema.PackageOf(session.Tree.Rel(a.dir))
 	chosen, err := flags.parse(args, pkg)
-	// A label or a built-in preset leads to all that it needs. One of Hive's may be loaded anywhere.
-	var targets []*rules.Plan
-	if err == nil && inWorkspace && !chosen.Target.IsSet() && !strings.Contains(chosen.Name, ":") {
-		targets, err = plans(session, []schema.Pattern{{Label: schema.Label{Name: schema.All}, Below: true}})
-	}
 	if err != nil {
 		return err
+	}
+	// A label or a built-in preset leads to all that it needs. One of Hive's may be loaded anywhere.
+	var (
+		targets []*rules.Plan
+		broken  error // a bad BUILD file does not hide the presets of the others
+	)
+	if inWorkspace && !chosen.Target.IsSet() && !strings.Contains(chosen.Name, ":") {
+		targets, broken = plans(session, []schema.Pattern{{Label: schema.Label{Name: schema.All}, Below: true}})
 	}
 	job, err := session.Workspace.PlanCommand(pkg, func(p *rules.Planner) (*rules.Job, error) {
 		return builtin.PlanPresets(p, chosen, targets, func(presets *builtin.Presets) error {
@@ -88,10 +92,10 @@ func (a *app) presets(ctx context.Context, args []string, flags *presetsFlags) e
 		})
 	})
 	if err != nil {
-		return err
+		return errors.Join(broken, err)
 	}
 	outcome, _, _ := session.Run(ctx, job)
-	return a.finish(ctx, &outcome)
+	return cmp.Or(a.finish(ctx, &outcome), broken)
 }
 
 func (a *app) printPresetTree(presets *builtin.Presets, flags *presetsFlags) error {

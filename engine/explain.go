@@ -159,6 +159,7 @@ func compare(found []string, name string, old, now reflect.Value) []string {
 		for i := range now.Len() {
 			found = compare(found, name, old.Index(i), now.Index(i))
 		}
+	case kind == reflect.Map && old.Len()+now.Len() == 0: // an empty map is decoded as nil
 	case !reflect.DeepEqual(old.Interface(), now.Interface()):
 		return changed("")
 	}

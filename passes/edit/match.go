@@ -49,7 +49,8 @@ func matchNodes(rig, file Side, byConvention Matcher) []int32 {
 		}
 	}
 	spare := slices.ContainsFunc(theirs, func(bone model.Bone) bool { return !used[bone.Node] })
-	if spare && 2*paired <= joints {
+	// Two conventions often share half their names (Hips, Head, LeftHand). A few odd bones are no convention.
+	if spare && 4*paired <= 3*joints {
 		for i, b := range byConvention(own, theirs) {
 			if b != model.None {
 				pair(&own[b], &theirs[i])

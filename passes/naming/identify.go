@@ -80,8 +80,9 @@ func (n *namer) readNames(recorded []preset.Identity) []preset.Identity {
 	// Joints are grouped by the preset that is saved on their component.
 	var savedNames []string
 	groups := map[string][]int{}
-	for i, bone := range n.skeleton {
-		if id := recorded[i]; !bone.Joint || id.Type != "" && id.Component != "" && id.Side != "" && id.ID != "" {
+	for _, i := range joints(n.skeleton) {
+		bone := &n.skeleton[i]
+		if id := recorded[i]; id.Type != "" && id.Component != "" && id.Side != "" && id.ID != "" {
 			continue
 		}
 		saved := ""

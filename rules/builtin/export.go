@@ -118,6 +118,9 @@ func (e *Export) run(run *rules.Run) (rules.Result, error) {
 	if err == nil && in.Lock != nil {
 		err = e.checkLock(in.Lock, out.Order)
 	}
+	if err != nil {
+		return rules.Result{}, err
+	}
 	result := rules.Result{Files: out.Files, Summary: out.Stats.String()}
 	if out.Verified != nil {
 		result.Summary += "; " + out.Verified.String()
