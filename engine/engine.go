@@ -34,12 +34,16 @@ type Options struct {
 	Verify bool
 	// Observe, if set, is told of each step, from any goroutine.
 	Observe func(Event)
+	// Remote is zero to work alone.
+	Remote Remote
 }
 
 // Engine runs the steps of one build. It is safe for concurrent use.
 type Engine struct {
 	Options
 	slots, memory *semaphore.Weighted
+	// pipelines bounds those that run here, when more jobs than that wait for a server.
+	pipelines *semaphore.Weighted
 	// running makes identical steps run once.
 	running singleflight.Group
 	recent  recentResults
@@ -47,7 +51,8 @@ type Engine struct {
 
 // New returns an engine.
 func New(opts Options) *Engine {
-	return &Engine{Options: opts, slots: semaphore.NewWeighted(int64(max(opts.Parallel, 1))), memory: semaphore.NewWeighted(opts.Memory)}
+	parallel := int64(max(opts.Parallel, 1))
+	return &Engine{Options: opts, slots: semaphore.NewWeighted(parallel), pipelines: semaphore.NewWeighted(parallel), memory: semaphore.NewWeighted(opts.Memory)}
 }
 
 // Status is what became of a step.
@@ -69,6 +74,8 @@ type Event struct {
 	Status  Status       `json:"status"`
 	Key     cache.Digest `json:"key"`
 	Reason  string       `json:"reason,omitempty"`
+	// Remote is set if the result came from a server.
+	Remote bool `json:"remote,omitempty"`
 	// Job is the name that was given to Do.
 	Job      string        `json:"output,omitempty"`
 	Start    time.Time     `json:"-"`

@@ -20,6 +20,7 @@ type stepName struct{ Pass, File, Detail string }
 // pastStep holds the very bytes that a step's key was made of.
 type pastStep struct {
 	Name      stepName
+	Key       cache.Digest
 	Identity  [8]byte
 	Input     []byte
 	Questions []storedQuestion
@@ -41,7 +42,7 @@ func (s *step) past(res *result) pastStep {
 		return pastStep{Trail: res.Trail}
 	}
 	identity := s.identity()
-	return pastStep{Name: s.stepName(), Identity: [8]byte(identity[:]), Input: s.input, Questions: res.Questions, Answers: res.Answers}
+	return pastStep{Name: s.stepName(), Key: s.key, Identity: [8]byte(identity[:]), Input: s.input, Questions: res.Questions, Answers: res.Answers}
 }
 
 // remember keeps the steps of a job that succeeded.
@@ -54,18 +55,20 @@ func (j *job) remember(trail []pastStep) {
 	}
 }
 
-func (j *job) recall(text []byte) {
+// recall returns the steps of a trail, with those of its pipelines in their places.
+func (j *job) recall(text []byte) (steps []pastStep) {
 	var trail []pastStep
 	if _, err := flat.Decode(text, &trail); err != nil {
-		return
+		return nil
 	}
 	for _, past := range trail {
 		if past.Trail != (stored{}) {
-			j.recall(j.Cache.Blob(past.Trail.Place, past.Trail.Digest))
+			steps = append(steps, j.recall(j.Cache.Blob(past.Trail.Place, past.Trail.Digest))...)
 		} else {
-			j.history[past.Name] = past
+			steps = append(steps, past)
 		}
 	}
+	return steps
 }
 
 // reason says why a step runs.
@@ -82,7 +85,9 @@ func (s *step) reason(known bool) string {
 	}
 	j.loadHistory.Do(func() {
 		j.history = map[stepName]pastStep{}
-		j.recall(j.Cache.Get(j.historyKey))
+		for _, past := range j.recall(j.Cache.Get(j.historyKey)) {
+			j.history[past.Name] = past
+		}
 	})
 	past, ok := j.history[s.stepName()]
 	if !ok {

@@ -30,11 +30,22 @@ type passInfo struct {
 	name     string
 	pipeline bool
 	identity func() cache.Digest
+	// byName is the pass itself, for code that has its input or output only as bytes.
+	byName interface {
+		decodeStep(t *Task, input []byte, cells []*cell) (*step, error)
+		fitsOutput(r *record) bool
+	}
 }
+
+// passes holds each *passInfo by its name, so that a step can be sent as data.
+var passes sync.Map
 
 // NewPass declares a pass. Its name appears in reports, and must be unique.
 func NewPass[In, Out any](name string, run func(t *Task, in *In) (Out, error)) *Pass[In, Out] {
-	return &Pass[In, Out]{passInfo{name: name, identity: sync.OnceValue(func() cache.Digest { return IdentityOf(run) })}, run}
+	p := &Pass[In, Out]{passInfo{name: name, identity: sync.OnceValue(func() cache.Digest { return IdentityOf(run) })}, run}
+	p.byName = p
+	passes.Store(name, &p.passInfo)
+	return p
 }
 
 // NewPipeline declares a pass that runs other passes. A hit on it skips them all, so that an unchanged
@@ -91,22 +102,45 @@ func (p *Pass[In, Out]) Run(t *Task, in In) (out Out, err error) {
 	if t.inPass {
 		panic("engine: a pass cannot run " + p.name + "; make it a pipeline")
 	}
-	s := newStep(t, &p.passInfo, flat.Encode(&in))
-	s.run = func(t *Task) (*flat.Encoding, error) {
-		out, err := p.run(t, &in)
-		return flat.Encode(&out), err
-	}
-	s.changes = func(past []byte) []string { return changes(past, &in) }
-	res, err := s.resolve()
+	res, err := p.step(t, &in).resolve()
 	if err != nil {
 		return out, t.Locate(err)
 	}
-	refs, err := flat.Decode(res.Output, &out)
-	if err != nil || len(refs) != len(res.cells) {
-		return out, flat.ErrDamaged
+	err = decodeWith(res.Output, res.cells, &out)
+	return out, err
+}
+
+func (p *Pass[In, Out]) step(t *Task, in *In) *step {
+	s := newStep(t, &p.passInfo, flat.Encode(in))
+	s.in = in
+	s.run = func(t *Task) (*flat.Encoding, error) {
+		out, err := p.run(t, in)
+		return flat.Encode(&out), err
+	}
+	s.changes = func(past []byte) []string { return changes(past, in) }
+	return s
+}
+
+func (p *Pass[In, Out]) decodeStep(t *Task, input []byte, cells []*cell) (*step, error) {
+	in := new(In)
+	if err := decodeWith(input, cells, in); err != nil {
+		return nil, err
+	}
+	return p.step(t, in), nil
+}
+
+func (p *Pass[In, Out]) fitsOutput(r *record) bool {
+	return decodeWith(r.Output, make([]*cell, len(r.Values)), new(Out)) == nil
+}
+
+// decodeWith decodes data whose values and files are the cells.
+func decodeWith[T any](data []byte, cells []*cell, into *T) error {
+	refs, err := flat.Decode(data, into)
+	if err != nil || len(refs) != len(cells) {
+		return flat.ErrDamaged
 	}
 	for i, r := range refs {
-		*r.(ref).slot() = res.cells[i]
+		*r.(ref).slot() = cells[i]
 	}
-	return out, nil
+	return nil
 }

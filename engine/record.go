@@ -61,11 +61,11 @@ func (r *result) equal(other *result) bool {
 		slices.EqualFunc(r.Values, other.Values, func(a, b stored) bool { return a.Digest == b.Digest })
 }
 
-func (s *step) resultKey(questions []storedQuestion, answers []cache.Digest) cache.Digest {
+func resultKey(key cache.Digest, questions []storedQuestion, answers []cache.Digest) cache.Digest {
 	if len(questions) == 0 {
-		return s.key
+		return key
 	}
-	return cache.Sum(s.key[:], flat.Encode(&questions).Bytes(), flat.Encode(&answers).Bytes())
+	return cache.Sum(key[:], flat.Encode(&questions).Bytes(), flat.Encode(&answers).Bytes())
 }
 
 func (s *step) answer(questions []storedQuestion) []cache.Digest {
@@ -116,7 +116,7 @@ func (s *step) find() *result {
 		return s.revive(r)
 	}
 	for _, questions := range r.Candidates {
-		if r := readRecord(j.Cache, s.resultKey(questions, s.answer(questions))); s.fits(r) {
+		if r := readRecord(j.Cache, resultKey(s.key, questions, s.answer(questions))); s.fits(r) {
 			return s.revive(r)
 		}
 	}
@@ -163,19 +163,28 @@ func (s *step) store(res *result, trail []pastStep) {
 		parts := flat.Encode(&trail).Parts
 		res.Trail = stored{cache.Sum(parts...), j.Cache.PutBlob(parts)}
 	}
-	j.Cache.Put(s.resultKey(res.Questions, res.Answers), flat.Encode(&res.record).Bytes())
-	if len(res.Questions) == 0 {
-		return
+	writeRecord(j.Cache, s.key, &res.record)
+}
+
+// writeRecord stores the result of the step with a key.
+func writeRecord(store *cache.Cache, key cache.Digest, r *record) {
+	store.Put(resultKey(key, r.Questions, r.Answers), flat.Encode(r).Bytes())
+	if len(r.Questions) > 0 {
+		store.Put(key, flat.Encode(withCandidate(readRecord(store, key), r.Questions)).Bytes())
 	}
-	list := record{Candidates: [][]storedQuestion{res.Questions}}
-	if old := readRecord(j.Cache, s.key); old != nil {
+}
+
+// withCandidate puts a list of questions before those of an old record, which may be nil.
+func withCandidate(old *record, newest []storedQuestion) *record {
+	list := &record{Candidates: [][]storedQuestion{newest}}
+	if old != nil {
 		for _, questions := range old.Candidates {
-			if len(list.Candidates) < maxCandidates && !slices.Equal(questions, res.Questions) {
+			if len(list.Candidates) < maxCandidates && !slices.Equal(questions, newest) {
 				list.Candidates = append(list.Candidates, questions)
 			}
 		}
 	}
-	j.Cache.Put(s.key, flat.Encode(&list).Bytes())
+	return list
 }
 
 // Health is what Check found. A build that needs something damaged or evicted runs its step again.

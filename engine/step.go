@@ -25,6 +25,8 @@ type step struct {
 	// healing is set when the step runs because the cache lost one of its values.
 	healing bool
 
+	// in is the input itself, which may be a Scout or Portable.
+	in      any
 	run     func(*Task) (*flat.Encoding, error)
 	changes func(pastInput []byte) []string
 }
@@ -63,7 +65,11 @@ func (s *step) resolve() (*result, error) {
 		return nil, err
 	}
 	var own bool
-	shared, err, _ := j.running.Do(string(s.key[:]), func() (any, error) {
+	flight := string(s.key[:])
+	if s.pipeline && s.task.inPipeline { // the same one, as a job's own, may be waiting for what ours holds
+		flight += "nested"
+	}
+	shared, err, _ := j.running.Do(flight, func() (any, error) {
 		own = true
 		return s.findOrRun()
 	})
@@ -97,6 +103,9 @@ func (s *step) handOver(res *result) {
 
 func (s *step) findOrRun() (*result, error) {
 	known := s.find()
+	if s.travels() {
+		return s.findOrRunRemotely(known)
+	}
 	if known != nil && !s.task.job.Verify {
 		s.report(Event{Status: Cached})
 		return known, nil
@@ -153,6 +162,12 @@ const memoryPerByte = 16
 
 func (s *step) executePipeline(known *result) (*result, error) {
 	t := s.task
+	if j := t.job; j.Remote.Jobs > 0 && !t.inPipeline {
+		if err := j.pipelines.Acquire(j.ctx, 1); err != nil {
+			return nil, err
+		}
+		defer j.pipelines.Release(1)
+	}
 	if j := t.job; j.Memory > 0 && !t.inPipeline {
 		need := int64(0)
 		for _, file := range s.files {
@@ -192,7 +207,7 @@ func (s *step) call(t *Task, known *result) (*result, error) {
 	}
 	res.Output = out.Bytes()
 	res.cells, res.Values = make([]*cell, len(out.Refs)), make([]stored, len(out.Refs))
-	store, key := s.task.job.Cache, s.resultKey(res.Questions, res.Answers)
+	store, key := s.task.job.Cache, resultKey(s.key, res.Questions, res.Answers)
 	seal := func(i int) {
 		c := *out.Refs[i].(ref).slot()
 		if res.cells[i] = c; c == nil {

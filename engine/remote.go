@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/cache"
+)
+
+// Remote says how a build works with other machines. The unit is a pipeline that a job runs itself, so a
+// finished output is one entry, and all its missing steps are one trip.
+type Remote struct {
+	// Cache, if set, is asked for what the local cache lacks. With Upload, it is given every result too.
+	Cache  SharedCache
+	Upload bool
+	// Farm, if set, runs what no cache has.
+	Farm Farm
+	// Jobs is how many jobs may be under way at once. Most of them wait for a server.
+	Jobs int
+}
+
+// SharedCache keeps entries for many machines. It reports its own faults, which to the engine are misses.
+type SharedCache interface {
+	// Get returns nil on a miss.
+	Get(ctx context.Context, key cache.Digest) []byte
+	Put(ctx context.Context, key cache.Digest, entry []byte)
+	// Damaged is told of an entry that Get returned and that cannot be used.
+	Damaged()
+}
+
+// Farm calls Work on another machine.
+type Farm interface {
+	// Usable reports whether Execute is worth calling.
+	Usable(ctx context.Context) bool
+	// Execute returns what Work gave for the inputs, and whether it was from an earlier call. With fresh, it never is.
+	Execute(ctx context.Context, inputs [][]byte, fresh bool) (reply []byte, cached bool, err error)
+	// Abandon is told why the farm could not do what this machine could.
+	Abandon(error)
+}
+
+// Portable is implemented by an input that decides for itself whether its step may be shared and sent.
+// Otherwise pipelines are, and other passes are not.
+type Portable interface{ Portable() bool }
+
+// Scout is implemented by the input of a pipeline whose files may refer to others. Scout opens those
+// through Task.Beside, with as little other work as it can, so that they are sent along. Whatever it
+// misses costs another trip.
+type Scout interface{ Scout(*Task) }
+
+func (s *step) travels() bool {
+	j := s.task.job
+	if j.Remote.Jobs == 0 || j.Verify || s.task.inPipeline {
+		return false
+	}
+	if in, ok := s.in.(Portable); ok {
+		return in.Portable()
+	}
+	return s.pipeline
+}
+
+// findOrRunRemotely tries the shared cache, then the farm, then this machine.
+func (s *step) findOrRunRemotely(known *result) (res *result, err error) {
+	j := s.task.job
+	// Without a local cache, the digests of values do not stand for their content.
+	shares := j.Remote.Cache != nil && j.Cache != nil
+	if res = known; res != nil {
+		s.report(Event{Status: Cached})
+	} else if shares {
+		if res = s.download(); res != nil {
+			s.report(Event{Status: Cached, Remote: true})
+			return res, nil
+		}
+	}
+	if res == nil {
+		res, err = s.sendOrExecute()
+	}
+	if err == nil && shares && j.Remote.Upload && !j.DryRun {
+		s.upload(res)
+	}
+	return res, err
+}
+
+// sendOrExecute runs here whatever fails on the farm. That gives a bad asset's own errors, and tells it from a bad farm.
+func (s *step) sendOrExecute() (*result, error) {
+	j := s.task.job
+	if j.Remote.Farm == nil || j.DryRun || !j.Remote.Farm.Usable(j.ctx) {
+		return s.execute(nil)
+	}
+	res, farmErr := s.send()
+	if farmErr == nil || interrupts(farmErr) && !errors.Is(farmErr, context.Canceled) {
+		return res, farmErr
+	}
+	if err := j.ctx.Err(); err != nil {
+		return nil, err
+	}
+	res, err := s.execute(nil)
+	if err == nil && !errors.Is(farmErr, errStaysHere) {
+		j.Remote.Farm.Abandon(farmErr)
+	}
+	return res, err
+}
+
+// fetchEntry returns the shared cache's entry under a key, or nil.
+func (s *step) fetchEntry(key cache.Digest) *parcel {
+	j := s.task.job
+	data := j.Remote.Cache.Get(j.ctx, key)
+	if data == nil {
+		return nil
+	}
+	p, err := openParcel(data)
+	if err != nil || p.Key != s.key || !s.fits(&p.Result) || len(p.Result.Candidates) > maxCandidates {
+		j.Remote.Cache.Damaged()
+		return nil
+	}
+	return p
+}
+
+// download follows the same keys as find does.
+func (s *step) download() *result {
+	p := s.fetchEntry(s.key)
+	if p == nil {
+		return nil
+	}
+	for _, questions := range p.Result.Candidates {
+		if p = s.fetchEntry(resultKey(s.key, questions, s.answer(questions))); p != nil {
+			break
+		}
+	}
+	if p == nil {
+		return nil
+	}
+	res, err := s.accept(p)
+	if err != nil {
+		s.task.job.Remote.Cache.Damaged()
+	}
+	return res
+}
+
+// upload puts the result before the list that leads to it. Two uploads at once may lose a list, which costs a miss.
+func (s *step) upload(res *result) {
+	j, p := s.task.job, &parcel{Key: s.key}
+	if p.putResult(j.Cache, res) != nil {
+		return
+	}
+	j.Remote.Cache.Put(j.ctx, resultKey(s.key, res.Questions, res.Answers), p.encode())
+	if len(res.Questions) == 0 {
+		return
+	}
+	var old *record
+	if entry := s.fetchEntry(s.key); entry != nil {
+		old = &entry.Result
+	}
+	if old == nil || !slices.ContainsFunc(old.Candidates, func(list []storedQuestion) bool { return slices.Equal(list, res.Questions) }) {
+		j.Remote.Cache.Put(j.ctx, s.key, (&parcel{Key: s.key, Result: *withCandidate(old, res.Questions)}).encode())
+	}
+}

@@ -1,0 +1,225 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"cloud.google.com/go/longrunning/autogen/longrunningpb"
+	repb "github.com/bazelbuild/remote-apis/build/bazel/remote/execution/v2"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/rigbuild/rigbuild/cache"
+)
+
+// actionTimeout is how long one action may run.
+const actionTimeout = 30 * time.Minute
+
+// farmState is what the executions on one server share.
+type farmState struct {
+	loadWorker sync.Once
+	worker     *blob
+	workerSum  cache.Digest
+	// moved is when an action of ours last ran or ended, and probed when the server was last asked if it lives.
+	moved, probed atomic.Int64
+}
+
+// Usable reports whether the server runs actions, and has not been given up.
+func (s *Server) Usable(ctx context.Context) bool {
+	s.use(ctx, s.farm, func() error {
+		s.loadWorker.Do(func() {
+			data, err := os.ReadFile(s.Worker)
+			if s.worker, s.workerSum = s.newBlob(data), cache.Sum(data); !s.executes {
+				err = errors.New("it is only a cache")
+			}
+			if err != nil {
+				s.giveUp(s.farm, err)
+			}
+		})
+		return nil
+	})
+	return s.farm.Err() == nil
+}
+
+// Abandon gives the farm up, with a warning.
+func (s *Server) Abandon(err error) {
+	if errors.Is(err, errTooLarge) {
+		s.tooLarge.Do(func() { s.Warn("some files are larger than " + s.Host + " takes, so their steps run here") })
+		return
+	}
+	s.giveUp(s.farm, err)
+}
+
+// Execute has a worker call Serve with the inputs. Usable must have said yes.
+func (s *Server) Execute(ctx context.Context, inputs [][]byte, fresh bool) (reply []byte, cached bool, err error) {
+	err = context.Canceled
+	s.use(ctx, s.farm, func() error {
+		reply, cached, err = s.execute(inputs, fresh)
+		// Whether a failed action is the farm's fault or the asset's, only the caller can find out.
+		if _, failed := errors.AsType[actionError](err); failed || errors.Is(err, errTooLarge) {
+			return nil
+		}
+		if isLoss(err) {
+			s.Damaged()
+			return nil
+		}
+		return err
+	})
+	return reply, cached, err
+}
+
+// actionError is about one action.
+type actionError struct{ error }
+
+func (s *Server) execute(inputs [][]byte, fresh bool) (reply []byte, cached bool, err error) {
+	a, size, err := s.workAction(inputs, !fresh)
+	if err != nil {
+		return nil, false, err
+	}
+	// A second try is for inputs that were evicted before they were used, and for a result that the server lost.
+	for _, again := range []bool{false, true} {
+		if again {
+			s.forget(a.blobs)
+		}
+		if err = s.upload(a.blobs); err != nil {
+			break
+		}
+		var response *repb.ExecuteResponse
+		if response, err = s.await(a, fresh || again, size); err == nil {
+			reply, err = s.reply(response.GetResult())
+		}
+		if cached = response.GetCachedResult(); status.Code(err) != codes.FailedPrecondition && !isLoss(err) {
+			break
+		}
+	}
+	if status.Code(err) == codes.DeadlineExceeded {
+		err = actionError{fmt.Errorf("an action ran for more than %v", actionTimeout)}
+	}
+	return reply, cached, err
+}
+
+func (s *Server) workAction(inputs [][]byte, keep bool) (a *action, size int, err error) {
+	var files []*repb.FileNode
+	blobs := []*blob{s.worker}
+	for i, data := range inputs {
+		b := s.newBlob(data)
+		files, blobs, size = append(files, &repb.FileNode{Name: inputName(i), Digest: b.digest}), append(blobs, b), size+len(data)
+	}
+	name, program := "rigbuild", "./rigbuild"
+	if bytes.HasPrefix(s.worker.data, []byte("MZ")) {
+		name, program = "rigbuild.exe", `.\rigbuild.exe`
+	}
+	files = append(files, &repb.FileNode{Name: name, Digest: s.worker.digest, IsExecutable: true})
+	a, err = s.newAction([]string{program, WorkerCommand, checksum(s.workerSum, inputs)}, files, s.Platform, keep)
+	a.blobs = append(a.blobs, blobs...)
+	return a, size, err
+}
+
+func (s *Server) reply(result *repb.ActionResult) ([]byte, error) {
+	if result.GetExitCode() == 0 {
+		return s.output(result)
+	}
+	said := result.GetStderrRaw()
+	if digest := result.GetStderrDigest(); digest != nil && digest.SizeBytes < ownBatchBytes {
+		said, _ = s.download(digest, said) // the status is enough
+	}
+	return nil, actionError{fmt.Errorf("a worker ended with status %d: %s", result.GetExitCode(), strings.TrimSpace(string(said)))}
+}
+
+// await runs an action. If the stream breaks, it picks the operation up again; if that is gone, it starts another.
+func (s *Server) await(a *action, skipCache bool, size int) (response *repb.ExecuteResponse, err error) {
+	var running atomic.Bool
+	defer s.watch(&running, size)()
+	client, name := repb.NewExecutionClient(s.conn), ""
+	err = s.retry(s.farm, func(ctx context.Context) (err error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		for {
+			var stream interface {
+				Recv() (*longrunningpb.Operation, error)
+			}
+			resumed := name != ""
+			if resumed {
+				stream, err = client.WaitExecution(ctx, &repb.WaitExecutionRequest{Name: name})
+			} else {
+				stream, err = client.Execute(ctx, &repb.ExecuteRequest{
+					InstanceName: s.Instance, ActionDigest: a.digest, DigestFunction: s.function, SkipCacheLookup: skipCache,
+					InlineStderr: true, InlineOutputFiles: []string{outputName},
+				})
+			}
+			for err == nil {
+				var operation *longrunningpb.Operation
+				if operation, err = stream.Recv(); operation.GetDone() {
+					s.moved.Store(time.Now().UnixNano())
+					running.Store(false)
+					name = ""
+					response, err = outcome(operation)
+					return err
+				}
+				var state repb.ExecuteOperationMetadata
+				if name = cmp.Or(operation.GetName(), name); operation.GetMetadata().UnmarshalTo(&state) == nil {
+					running.Store(state.GetStage() == repb.ExecutionStage_EXECUTING)
+				}
+			}
+			switch ended := errors.Is(err, io.EOF); {
+			case ended && name != "": // a server may end the streams of a long action any number of times
+				time.Sleep(firstPause)
+			case ended || resumed && status.Code(err) == codes.NotFound:
+				name = ""
+				return status.Error(codes.Aborted, "it lost an action")
+			default:
+				return err
+			}
+		}
+	})
+	return response, err
+}
+
+func outcome(operation *longrunningpb.Operation) (*repb.ExecuteResponse, error) {
+	if fault := operation.GetError(); fault != nil { // against the API, but older servers do it
+		return nil, status.ErrorProto(fault)
+	}
+	response := new(repb.ExecuteResponse)
+	if err := operation.GetResponse().UnmarshalTo(response); err != nil {
+		return nil, err
+	}
+	return response, status.ErrorProto(response.GetStatus())
+}
+
+// watch guards a wait in which silence is normal. It gives up a server that stops answering, and a farm
+// that neither runs nor ends any action of ours. As not all servers say when one runs, large inputs get longer.
+func (s *Server) watch(running *atomic.Bool, size int) (stop func()) {
+	start, patience := time.Now(), 2*s.Timeout+time.Duration(size>>20)*time.Second
+	ctx, stop := context.WithCancel(s.farm)
+	go func() {
+		pause := max(s.Timeout/5, time.Millisecond)
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(pause):
+			}
+			now := time.Now().UnixNano()
+			if running.Load() && time.Since(start) < actionTimeout+patience {
+				s.moved.Store(now)
+			}
+			if time.Duration(now-max(s.moved.Load(), start.UnixNano())) > patience {
+				s.giveUp(s.farm, fmt.Errorf("no worker took a step in %v; --remote-timeout allows more", patience))
+			} else if last := s.probed.Load(); time.Duration(now-last) >= pause && s.probed.CompareAndSwap(last, now) {
+				if _, err := s.capabilities(); errors.Is(err, errUnreachable) {
+					s.giveUp(s.whole, err)
+				}
+			}
+		}
+	}()
+	return stop
+}
