@@ -163,10 +163,13 @@ func (s *Session) executeAll(ctx context.Context, executions []*execution) error
 		next    atomic.Int64
 		workers sync.WaitGroup
 	)
-	for range min(len(executions), max(s.Engine.Parallel, 1)) {
+	count, room := s.workers()
+	for range min(len(executions), count) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(executions) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if s.execute(ctx, executions[i]); s.Finished != nil && ctx.Err() == nil {
+				leave := room.admit(ctx, s, executions[i].job)
+				s.execute(ctx, executions[i])
+				if leave(); s.Finished != nil && ctx.Err() == nil {
 					s.Finished(&executions[i].Outcome)
 				}
 			}

@@ -40,7 +40,7 @@ func (p *packageBuild) check(s *Session, searchHolds bool) {
 	p.sameJobs = !p.Incomplete && (broken == nil || !slices.Contains(broken[:p.Analysis], true))
 	for i := range p.Jobs {
 		job := &p.Jobs[i]
-		job.Settled = job.Settled && (searchHolds || !job.Searched) && !anyMarked(broken, job.Facts)
+		job.Settled = job.Settled && !s.Remote.Upload && (searchHolds || !job.Searched) && !anyMarked(broken, job.Facts)
 	}
 	if renewed {
 		p.encoded = nil

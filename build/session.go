@@ -25,8 +25,9 @@ type Options struct {
 	Rules []rules.Rule
 	// Cache has an empty Dir for no cache.
 	Cache cache.Options
-	// Engine's Cache and Memory are filled in.
+	// Engine's Cache, Memory and Remote are filled in.
 	Engine engine.Options
+	Remote Remote
 	// Check writes no output, and fails each job whose outputs are not as it would write them.
 	Check bool
 	// Planned is told how many jobs are to run, and Finished of each that has, from any goroutine.
@@ -43,6 +44,8 @@ type Session struct {
 	start  sync.Once
 	engine *engine.Engine
 	store  *cache.Cache
+	// disconnect is set once servers may be in use.
+	disconnect func()
 	// deliver, if set, is given each job's outputs.
 	deliver func(*execution, *engine.Task, []engine.Blob) error
 
@@ -59,6 +62,9 @@ func Open(opts Options) *Session {
 // Close stores what the session's steps made.
 func (s *Session) Close() {
 	s.start.Do(func() {})
+	if s.disconnect != nil {
+		s.disconnect()
+	}
 	if s.store != nil {
 		s.store.Close()
 	}
@@ -77,7 +83,7 @@ func (s *Session) startEngine() *engine.Engine {
 			}
 		}
 		opts := s.Engine
-		opts.Cache, opts.Memory = s.store, Memory()/2
+		opts.Cache, opts.Memory, opts.Remote = s.store, Memory()/2, s.connect()
 		s.engine = engine.New(opts)
 	})
 	return s.engine

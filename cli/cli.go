@@ -92,6 +92,7 @@ type app struct {
 	*terminal
 	rules []rules.Rule
 	globalFlags
+	remote remoteFlags
 	// started is set once the command line has been parsed.
 	started bool
 }
@@ -125,8 +126,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.cleanCommand(),
 		a.cacheCommand(),
 		a.versionCommand(),
+		a.workerCommand(),
 	)
 	a.completeLabels(root)
+	a.remote.register(root)
 	return root
 }
 

@@ -120,7 +120,9 @@ func (a *app) options(root string) (build.Options, error) {
 	opts := build.Options{Root: root, Extra: a.roots, Rules: a.rules}
 	opts.Engine.Parallel, a.root, a.dirShown = a.jobs, root, a.dir
 	var err error
-	opts.Cache, err = a.cacheOptions()
+	if opts.Cache, err = a.cacheOptions(); err == nil {
+		opts.Remote, err = a.remoteOptions(root)
+	}
 	return opts, err
 }
 

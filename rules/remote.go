@@ -5,6 +5,8 @@ import (
 	"net"
 	"net/url"
 	"strings"
+
+	"github.com/rigbuild/rigbuild/engine/tree"
 )
 
 // RemoteConfig is what WORKSPACE.hcl says of a team's servers. It has no place for a secret.
@@ -13,6 +15,14 @@ type RemoteConfig struct {
 	RemoteExec     ServerURL         `attr:"remote_exec" help:"The farm that runs what no cache has. It is the shared cache too, unless remote_cache names another."`
 	RemoteInstance string            `attr:"remote_instance" help:"The instance name that the servers expect."`
 	RemotePlatform map[string]string `attr:"remote_platform" help:"The platform properties by which the farm chooses a worker."`
+}
+
+// ReadRemoteConfig names no server if there is no WORKSPACE.hcl, or a bad one, which ReadConfig reports.
+func ReadRemoteConfig(view *tree.View) *RemoteConfig {
+	if config, err := ReadConfig(view); err == nil {
+		return &config.RemoteConfig
+	}
+	return new(RemoteConfig)
 }
 
 // ServerURL is the address of a Remote Execution API server. The zero ServerURL is none, which is written "off".

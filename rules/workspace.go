@@ -22,6 +22,7 @@ import (
 type Config struct {
 	schema.Where
 	MinVersion string `attr:"min_version" help:"The oldest rigbuild that may build the workspace, such as \"0.1.0\"."`
+	RemoteConfig
 }
 
 // ReadConfig reads WORKSPACE.hcl, and fails if this rigbuild is too old for it.

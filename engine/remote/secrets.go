@@ -11,7 +11,6 @@ import (
 
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-
 )
 
 // Secrets prove who the user is.

@@ -21,6 +21,9 @@ type Reader struct {
 	Identity string
 	// Read must be a pure function of the request. It must not modify req.Data, and may keep parts of it.
 	Read func(req *Request) (*Source, error)
+	// Refer, if set, opens the files that Read would, with as little other work as it can. It spares
+	// remote execution a trip for each that the worker would have to ask for.
+	Refer func(req *Request)
 }
 
 // Request is what a Reader is given.

@@ -12,7 +12,15 @@ import (
 )
 
 // Reader reads .gltf and .glb files. It goes by their content, not their extension.
-var Reader = gather.Reader{Name: "glTF", Extensions: []string{".gltf", ".glb"}, Read: readSource}
+var Reader = gather.Reader{Name: "glTF", Extensions: []string{".gltf", ".glb"}, Read: readSource, Refer: openBuffers}
+
+// openBuffers leaves any fault for readSource to report.
+func openBuffers(req *gather.Request) {
+	text, chunk, _ := Split(req.Data)
+	if doc, err := parseDocument(text); err == nil {
+		newStore(doc, chunk, req)
+	}
+}
 
 // file is a source while it is read.
 type file struct {

@@ -5,6 +5,7 @@
 package maya
 
 import (
+	"bytes"
 	"math"
 	"strings"
 
@@ -16,7 +17,14 @@ import (
 )
 
 // Reader reads .ma files. It also claims .mb files, in order to say what to do with them.
-var Reader = gather.Reader{Name: "Maya", Extensions: []string{".ma", ".mb"}, Read: read}
+var Reader = gather.Reader{Name: "Maya", Extensions: []string{".ma", ".mb"}, Read: read, Refer: openReferences}
+
+// openReferences loads the graph of a scene that has references, and evaluates nothing.
+func openReferences(req *gather.Request) {
+	if bytes.Contains(req.Data, []byte("\nfile ")) {
+		_, _ = graph.Load(req) // read reports any fault
+	}
+}
 
 // reader holds the state of reading one scene.
 type reader struct {
