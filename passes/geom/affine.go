@@ -62,15 +62,25 @@ func (m *Affine) SetMul(a, b *Affine) {
 }
 
 // SetTRS sets m to scale by s, then turn by q, which is not normalised first, then move by t.
-func (m *Affine) SetTRS(t Vec3, q Quat, s Vec3) {
+func (m *Affine) SetTRS(t Vec3, q Quat, s Vec3) { m.SetChild(nil, t, q, s) }
+
+// SetChild is SetTRS followed by the transform of a parent, which may be nil but not m.
+func (m *Affine) SetChild(parent *Affine, t Vec3, q Quat, s Vec3) {
 	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
 	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
 	xy, xz, yz := float64(q.X*y2), float64(q.X*z2), float64(q.Y*z2)
 	wx, wy, wz := float64(q.W*x2), float64(q.W*y2), float64(q.W*z2)
-	m.X = Vec3{1 - (yy + zz), xy + wz, xz - wy}.Scale(s.X)
-	m.Y = Vec3{xy - wz, 1 - (xx + zz), yz + wx}.Scale(s.Y)
-	m.Z = Vec3{xz + wy, yz - wx, 1 - (xx + yy)}.Scale(s.Z)
-	m.O = t
+	x := Vec3{1 - (yy + zz), xy + wz, xz - wy}.Scale(s.X)
+	y := Vec3{xy - wz, 1 - (xx + zz), yz + wx}.Scale(s.Y)
+	z := Vec3{xz + wy, yz - wx, 1 - (xx + yy)}.Scale(s.Z)
+	if parent == nil {
+		m.X, m.Y, m.Z, m.O = x, y, z, t
+		return
+	}
+	m.X = parent.Direction(x)
+	m.Y = parent.Direction(y)
+	m.Z = parent.Direction(z)
+	m.O = parent.Direction(t).Add(parent.O)
 }
 
 // Add sums the entries.

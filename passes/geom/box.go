@@ -12,35 +12,33 @@ func EmptyBox() Box { return Box{Splat(math.MaxFloat64), Splat(-math.MaxFloat64)
 func (b Box) Empty() bool { return b.Min.X > b.Max.X }
 
 // Add grows the box to hold p.
-func (b *Box) Add(p Vec3) {
+func (b *Box) Add(p Vec3) { b.AddSpan(p, p) }
+
+// AddSpan grows the box to hold the one from lo to hi.
+func (b *Box) AddSpan(lo, hi Vec3) {
 	// Plain comparisons are predicted, and so cost less than min and max with their care for NaN.
-	if p.X < b.Min.X {
-		b.Min.X = p.X
+	if lo.X < b.Min.X {
+		b.Min.X = lo.X
 	}
-	if p.X > b.Max.X {
-		b.Max.X = p.X
+	if hi.X > b.Max.X {
+		b.Max.X = hi.X
 	}
-	if p.Y < b.Min.Y {
-		b.Min.Y = p.Y
+	if lo.Y < b.Min.Y {
+		b.Min.Y = lo.Y
 	}
-	if p.Y > b.Max.Y {
-		b.Max.Y = p.Y
+	if hi.Y > b.Max.Y {
+		b.Max.Y = hi.Y
 	}
-	if p.Z < b.Min.Z {
-		b.Min.Z = p.Z
+	if lo.Z < b.Min.Z {
+		b.Min.Z = lo.Z
 	}
-	if p.Z > b.Max.Z {
-		b.Max.Z = p.Z
+	if hi.Z > b.Max.Z {
+		b.Max.Z = hi.Z
 	}
 }
 
 // Merge grows the box to hold c.
-func (b *Box) Merge(c Box) {
-	if !c.Empty() {
-		b.Add(c.Min)
-		b.Add(c.Max)
-	}
-}
+func (b *Box) Merge(c Box) { b.AddSpan(c.Min, c.Max) }
 
 // Centre returns the middle of a box that is not empty.
 func (b Box) Centre() Vec3 { return b.Min.Add(b.Max).Scale(0.5) }
@@ -70,9 +68,7 @@ func (m *Affine) CubeBounds() Box {
 // CubeReach returns how far from the origin the image of that cube reaches.
 func (m *Affine) CubeReach() float64 {
 	sum, difference := m.X.Add(m.Y), m.X.Sub(m.Y)
-	zz, worst := m.Z.Dot(m.Z), 0.0
-	for _, p := range [4]Vec3{m.O.Add(sum), m.O.Sub(sum), m.O.Add(difference), m.O.Sub(difference)} {
-		worst = max(worst, p.Dot(p)+float64(2*math.Abs(p.Dot(m.Z))))
-	}
-	return math.Sqrt(worst + zz)
+	farther := func(p Vec3) float64 { return p.Dot(p) + float64(2*math.Abs(p.Dot(m.Z))) }
+	worst := max(farther(m.O.Add(sum)), farther(m.O.Sub(sum)), farther(m.O.Add(difference)), farther(m.O.Sub(difference)))
+	return math.Sqrt(worst + m.Z.Dot(m.Z))
 }

@@ -138,10 +138,11 @@ func (p Pose) Of(n int32) geom.Affine {
 
 // Set poses n from its local transform and its parent, which must have been posed.
 func (p Pose) Set(n, parent int32, local geom.TRS) {
-	p[n].SetTRS(local.T, local.R, local.S)
+	var above *geom.Affine
 	if parent != None {
-		p[n].SetMul(&p[parent], &p[n])
+		above = &p[parent]
 	}
+	p[n].SetChild(above, local.T, local.R, local.S)
 }
 
 // RestPose returns the pose that the file was saved in.

@@ -21,11 +21,16 @@ type Drift struct {
 	From, To     int32 // places in Probes.Slots
 }
 
-// bound returns the most that the pair's vertices move, given the transforms of its influences.
-func (d *Drift) bound(from, to *geom.Affine) float64 {
+// bound returns the most that the pair's vertices move, given the transforms of its influences; or 0 if
+// that is surely no more than floor.
+func (d *Drift) bound(from, to *geom.Affine, floor float64) float64 {
 	x, y, z := from.X.Sub(to.X), from.Y.Sub(to.Y), from.Z.Sub(to.Z)
 	atCentre := x.Scale(d.Centre.X).Add(y.Scale(d.Centre.Y)).Add(z.Scale(d.Centre.Z)).Add(from.O.Sub(to.O))
-	return float64(d.Share*atCentre.Len()) + float64(d.Lever*math.Sqrt(x.Dot(x)+y.Dot(y)+z.Dot(z)))
+	moved, turned := float64(float64(d.Share*d.Share)*atCentre.Dot(atCentre)), float64(float64(d.Lever*d.Lever)*(x.Dot(x)+y.Dot(y)+z.Dot(z)))
+	if 2*(moved+turned) <= floor*floor {
+		return 0
+	}
+	return math.Sqrt(moved) + math.Sqrt(turned)
 }
 
 // driftTable collects the vertices whose weights changed.

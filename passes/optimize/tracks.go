@@ -54,7 +54,7 @@ func CleanTracks(clip *model.Clip, plan *Plan, probes *Probes, maxError float64,
 	spend := firstSpend
 	for try := 0; ; try++ {
 		r.reduce(float64(maxError * spend))
-		keys.Measurement = r.gauge.measure(r)
+		r.gauge.measure(r, &keys.Measurement, try == 0)
 		if keys.Error.Distance <= maxError || spend == 0 {
 			break
 		}

@@ -137,8 +137,9 @@ func (n *nameBlob) use(use nameUse) uint16 {
 	return offset
 }
 
+func put(out []byte, n uint16) []byte { return binary.LittleEndian.AppendUint16(out, n) }
+
 func (f *File) encodeAnimation(data []byte, l *layout) {
-	put := binary.LittleEndian.AppendUint16
 	out := l.of(data, positionSection)[:0]
 	for _, p := range f.Positions {
 		out = put(put(put(out, p[0]), p[1]), p[2])
@@ -159,7 +160,6 @@ func (f *File) encodeAnimation(data []byte, l *layout) {
 
 // encodeGroups appends to each section in place.
 func (f *File) encodeGroups(data []byte, l *layout) {
-	put := binary.LittleEndian.AppendUint16
 	start := func(section int) []byte { return l.of(data, section)[:0] }
 	positions, weights, normals, bases := start(vertexSection), start(weightSection), start(normalSection), start(basisSection)
 	uvs, colors, indices := start(uvSection), start(colorSection), start(indexSection)

@@ -1,6 +1,7 @@
 package x42
 
 import (
+	"cmp"
 	"math"
 	"sort"
 
@@ -9,10 +10,24 @@ import (
 
 // PackRotation stores a unit rotation. Of q and -q it takes one, so that equal rotations share a value.
 func PackRotation(q geom.Quat) [4]int16 {
-	scale := math.Copysign(math.MaxInt16, q.W)
-	pack := func(v float64) int16 { return int16(math.RoundToEven(float64(v * scale))) }
-	return [4]int16{pack(q.X), pack(q.Y), pack(q.Z), pack(q.W)}
+	q = steps(q)
+	if q.W < 0 || q.W == 0 && cmp.Or(q.Z, q.Y, q.X) < 0 {
+		q = q.Scale(-1)
+	}
+	return [4]int16{int16(q.X), int16(q.Y), int16(q.Z), int16(q.W)}
 }
+
+// steps rounds by adding a number so large that no fraction is left, which is several times faster than package math.
+func steps(q geom.Quat) geom.Quat {
+	const large = 3 << 51
+	return geom.Quat{
+		X: float64(float64(q.X*math.MaxInt16)+large) - large, Y: float64(float64(q.Y*math.MaxInt16)+large) - large,
+		Z: float64(float64(q.Z*math.MaxInt16)+large) - large, W: float64(float64(q.W*math.MaxInt16)+large) - large,
+	}
+}
+
+// StoredRotation returns a unit rotation as it is after being packed and unpacked, but for its sign.
+func StoredRotation(q geom.Quat) geom.Quat { return steps(q).Scale(1.0 / math.MaxInt16) }
 
 // UnpackRotation reads a rotation as the engine does, without normalising it.
 func UnpackRotation(stored [4]int16) geom.Quat {
@@ -22,21 +37,26 @@ func UnpackRotation(stored [4]int16) geom.Quat {
 // Turn interpolates between two stored rotations as the engine does: along the chord, normalised
 // unless they are very close, and by slerp only if they are nearly opposed.
 func Turn(a, b geom.Quat, t float64) geom.Quat {
-	b = b.Near(a)
 	cos := a.Dot(b)
+	if cos < 0 {
+		b, cos = b.Scale(-1), -cos
+	}
 	if cos < 0.2 {
-		half := geom.Acos(cos)
-		sin := func(share float64) float64 {
-			sin, _ := geom.SinCos(float64(share * half))
-			return sin
-		}
-		return a.Scale(sin(1 - t)).Add(b.Scale(sin(t))).Scale(1 / sin(1))
+		return slerp(a, b, geom.Acos(cos), t)
 	}
 	chord := a.Add(b.Sub(a).Scale(t))
 	if cos >= 0.99999 {
 		return chord
 	}
-	return chord.Unit()
+	return chord.Scale(1 / math.Sqrt(chord.Dot(chord)))
+}
+
+func slerp(a, b geom.Quat, half, t float64) geom.Quat {
+	sin := func(share float64) float64 {
+		sin, _ := geom.SinCos(float64(share * half))
+		return sin
+	}
+	return a.Scale(sin(1 - t)).Add(b.Scale(sin(t))).Scale(1 / sin(1))
 }
 
 // trackOf returns the track of key i. In the head of the stream, the engine goes by place alone.

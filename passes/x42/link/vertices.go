@@ -15,8 +15,7 @@ import (
 
 // Profile tells the passes how x42 stores and plays their results.
 var Profile = optimize.Profile{
-	RangeSteps: x42.RangeSteps, WeightSteps: math.MaxUint8, Turn: x42.Turn,
-	StoreRotation: func(q geom.Quat) geom.Quat { return x42.UnpackRotation(x42.PackRotation(q)) },
+	RangeSteps: x42.RangeSteps, WeightSteps: math.MaxUint8, Turn: x42.Turn, StoreRotation: x42.StoredRotation,
 }
 
 // Sections says what vertices hold besides positions and weights.

@@ -1,0 +1,197 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// sourcePlayer poses the source on one frame after another.
+type sourcePlayer struct {
+	nodes  []playedNode
+	moving []*playedNode
+}
+
+type playedNode struct {
+	model.Tracks
+	local geom.TRS
+	// A node with a track that varies has world. Any other is its base, the world of the nearest such
+	// ancestor, times offset, and is posed only if it has a child that needs it.
+	world, offset geom.Affine
+	base          *geom.Affine
+	varies, posed bool
+	animated      bool
+}
+
+// origin is the world of what has no parent. It is never written.
+var origin = geom.Identity()
+
+func (p *sourcePlayer) start(clip *model.Clip, nodes []SourceNode) {
+	p.nodes, p.moving = slices.Grow(p.nodes[:0], len(nodes))[:len(nodes)], p.moving[:0]
+	root := playedNode{base: &origin, offset: origin}
+	for i := range nodes {
+		node, parent := &p.nodes[i], &root
+		if nodes[i].Parent != model.None {
+			parent = &p.nodes[nodes[i].Parent]
+		}
+		node.Tracks = clip.Of(nodes[i].Node)
+		node.local, node.animated, node.posed = node.At(0, nodes[i].Rest), node.Len() > 1, false
+		if node.varies = node.animated || parent.varies; node.animated {
+			node.base = p.worldOf(parent)
+			p.moving = append(p.moving, node)
+		} else if parent.animated {
+			node.base = &parent.world
+			node.offset.SetTRS(node.local.T, node.local.R, node.local.S)
+		} else {
+			node.base = parent.base
+			node.offset.SetChild(&parent.offset, node.local.T, node.local.R, node.local.S)
+		}
+	}
+}
+
+// worldOf returns where a node's world transform will be on each frame.
+func (p *sourcePlayer) worldOf(node *playedNode) *geom.Affine {
+	switch {
+	case node.animated || node.posed:
+	case node.offset == origin:
+		return node.base
+	case node.varies:
+		node.posed, p.moving = true, append(p.moving, node)
+	default:
+		return &node.offset
+	}
+	return &node.world
+}
+
+// fold restates a transform in the node's space, and returns the world that it is then relative to.
+func (n *playedNode) fold(folded, inNode *geom.Affine) *geom.Affine {
+	if n.animated {
+		*folded = *inNode
+		return &n.world
+	}
+	folded.SetMul(&n.offset, inNode)
+	return n.base
+}
+
+func (p *sourcePlayer) pose(frame int) {
+	for _, node := range p.moving {
+		if !node.animated {
+			node.world.SetMul(node.base, &node.offset)
+			continue
+		}
+		t, q, s := node.local.T, node.local.R, node.local.S
+		if frame < len(node.Positions) {
+			t = node.Positions[frame].Wide()
+		}
+		if frame < len(node.Rotations) {
+			q = node.Rotations[frame].Wide()
+		}
+		if frame < len(node.Scales) {
+			s = node.Scales[frame].Wide()
+		}
+		node.world.SetChild(node.base, t, q, s)
+	}
+}
+
+// exportPlayer plays the kept keys forward, as the format's player will.
+type exportPlayer struct {
+	*reducer
+	bones   []playedBone
+	model   playedBone
+	moving  []*playedBone
+	cursors []cursor
+}
+
+type playedBone struct {
+	world  geom.Affine
+	parent *geom.Affine
+	// local holds each Kind of track's value, a position or scale with no W.
+	local  [Kinds]geom.Quat
+	varies bool
+	// doubt is how far the first frame may lie from where it is measured. A player reaches it through a
+	// span that may normalise the stored rotations, or not, depending on the clip before.
+	doubt float64
+}
+
+// cursor plays one track.
+type cursor struct {
+	value    *geom.Quat
+	kind     Kind
+	keys     []Key // from the start of the current span
+	from, to geom.Quat
+}
+
+func vectorOf(q geom.Quat) geom.Vec3 { return geom.Vec3{X: q.X, Y: q.Y, Z: q.Z} }
+
+func withoutW(v geom.Vec3) geom.Quat { return geom.Quat{X: v.X, Y: v.Y, Z: v.Z} }
+
+func (p *exportPlayer) bone(b int32) *playedBone {
+	if b == model.None {
+		return &p.model
+	}
+	return &p.bones[b]
+}
+
+// start poses the first frame.
+func (p *exportPlayer) start(r *reducer) {
+	p.reducer, p.model.world, p.moving, p.cursors = r, origin, p.moving[:0], p.cursors[:0]
+	p.bones = slices.Grow(p.bones[:0], len(r.plan.Bones))[:len(r.plan.Bones)]
+	for b := range p.bones {
+		bone, own := &r.plan.Bones[b], &p.bones[b]
+		parent := p.bone(bone.Parent)
+		own.parent, own.varies, own.doubt = &parent.world, parent.varies, parent.doubt
+		for kind := range Kinds {
+			keys := r.kept.Of(TrackIndex(b, kind))
+			if len(keys) == 0 {
+				own.local[kind] = p.stored([...]geom.Quat{Position: withoutW(bone.Local.T), Scale: withoutW(bone.Local.S), Rotation: bone.Local.R}[kind], kind)
+			} else if own.local[kind] = p.stored(keys[0].Rotation(), kind); len(keys) > 1 {
+				p.cursors, own.varies = append(p.cursors, cursor{&own.local[kind], kind, keys, own.local[kind], p.stored(keys[1].Rotation(), kind)}), true
+			}
+		}
+		if q := own.local[Rotation]; bone.Moving(Rotation) {
+			own.doubt += float64(2 * math.Abs(q.Dot(q)-1) * vectorOf(q).Len() * r.bones[b].weight[Rotation])
+		}
+		if own.pose(); own.varies {
+			p.moving = append(p.moving, own)
+		}
+	}
+}
+
+func (b *playedBone) pose() {
+	b.world.SetChild(b.parent, vectorOf(b.local[Position]), b.local[Rotation], vectorOf(b.local[Scale]))
+}
+
+func (p *exportPlayer) stored(value geom.Quat, kind Kind) geom.Quat {
+	if kind == Rotation {
+		return p.profile.StoreRotation(value)
+	}
+	return withoutW(p.grids[kind].Store(vectorOf(value)))
+}
+
+func (p *exportPlayer) pose(frame int) {
+	if frame == 0 {
+		return
+	}
+	for i := range p.cursors {
+		// The player reaches a key through its span, so the value there is normalised as the span's are.
+		c := &p.cursors[i]
+		start, end := int(c.keys[0].Frame), int(c.keys[1].Frame)
+		t := float64(frame-start) / float64(end-start)
+		if c.kind != Rotation {
+			*c.value = c.from.Add(c.to.Sub(c.from).Scale(t))
+		} else if math.Abs(c.from.X) == math.Abs(c.to.X) && c.from == c.to.Near(c.from) { // one stored value is used as it is
+			*c.value = c.from
+		} else {
+			*c.value = p.profile.Turn(c.from, c.to, t)
+		}
+		if frame == end && len(c.keys) > 2 {
+			c.keys = c.keys[1:]
+			c.from, c.to = c.to, p.stored(c.keys[1].Rotation(), c.kind)
+		}
+	}
+	for _, bone := range p.moving {
+		bone.pose()
+	}
+}
