@@ -157,7 +157,11 @@ func (s *Session) executeAll(ctx context.Context, executions []*execution) error
 		return nil
 	}
 	if s.Planned != nil {
-		s.Planned(len(executions))
+		jobs := make([]*rules.Job, len(executions))
+		for i, x := range executions {
+			jobs[i] = x.job
+		}
+		s.Planned(jobs)
 	}
 	var (
 		next    atomic.Int64

@@ -30,8 +30,8 @@ type Options struct {
 	Remote Remote
 	// Check writes no output, and fails each job whose outputs are not as it would write them.
 	Check bool
-	// Planned is told how many jobs are to run, and Finished of each that has, from any goroutine.
-	Planned  func(jobs int)
+	// Planned is told of the jobs that are to run, and Finished of each that has, from any goroutine.
+	Planned  func([]*rules.Job)
 	Finished func(*Outcome)
 }
 

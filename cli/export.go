@@ -16,6 +16,7 @@ import (
 	"github.com/rigbuild/rigbuild/build"
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
@@ -70,7 +71,7 @@ func (a *app) export(ctx context.Context, file string, flags *exportFlags) error
 	for _, other := range planned[1:] {
 		job.Paths = append(job.Paths, strings.TrimSuffix(output, path.Ext(output))+strings.TrimPrefix(other, schema.Stem(planned[0])))
 	}
-	opts.Planned(1)
+	opts.Planned([]*rules.Job{job})
 	outcome, files, facts := session.Run(ctx, job)
 	stopProgress()
 	flags.judge(&outcome)

@@ -10,6 +10,7 @@ import (
 	"github.com/rigbuild/rigbuild/build"
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/internal/progress"
+	"github.com/rigbuild/rigbuild/rules"
 )
 
 // A build that ends within quietTime shows no progress at all.
@@ -22,17 +23,17 @@ const (
 // showProgress adds to the options' callbacks. stop takes the display away, and must be called.
 func (t *terminal) showProgress(opts *build.Options) (stop func()) {
 	var (
-		meter   progress.Meter
 		once    sync.Once
 		drawing sync.WaitGroup
 	)
+	meter := progress.Meter{Files: os.DirFS(opts.Root)}
 	stopped, finished, observe := make(chan struct{}), opts.Finished, opts.Engine.Observe
-	opts.Planned = func(jobs int) {
+	opts.Planned = func(jobs []*rules.Job) {
 		meter.Begin(jobs, time.Now())
 		once.Do(func() { drawing.Go(func() { t.follow(&meter, stopped) }) })
 	}
 	opts.Finished = func(outcome *build.Outcome) {
-		if meter.Finish(outcome.State == build.Failed); finished != nil {
+		if meter.Finish(outcome.Name, outcome.State == build.Failed); finished != nil {
 			finished(outcome)
 		}
 	}

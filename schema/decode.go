@@ -38,6 +38,10 @@ func (d *decoder) parse(data []byte) *hclsyntax.Body {
 		return nil
 	}
 	d.text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad text is a syntax error below
+	// HCL takes no lone CR as a line end, so a first comment would swallow such a file.
+	if !bytes.ContainsRune(d.text, '\n') {
+		d.text = bytes.ReplaceAll(d.text, []byte("\r"), []byte("\n"))
+	}
 	if d.tooDeep() {
 		return nil
 	}

@@ -3,6 +3,7 @@ package progress
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -10,28 +11,37 @@ import (
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/rules"
 )
 
-// Meter counts jobs and steps. The zero value is ready, and it is safe for concurrent use.
+// Meter counts jobs and steps. It is safe for concurrent use.
 type Meter struct {
-	mu                 sync.Mutex
-	start              time.Time
-	jobs, done, failed int
-	running            []engine.Event // the oldest first
+	// Files is the workspace.
+	Files fs.FS
+
+	mu      sync.Mutex
+	start   time.Time
+	jobs    []*rules.Job
+	done    []string
+	failed  int
+	running []engine.Event // the oldest first
+	// weights holds the work of each job by its name, and total that of all.
+	weights map[string]float64
+	total   float64
 }
 
-// Begin starts counting towards a number of jobs.
-func (m *Meter) Begin(jobs int, now time.Time) {
+// Begin starts counting towards some jobs.
+func (m *Meter) Begin(jobs []*rules.Job, now time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.start, m.jobs, m.done, m.failed = now, jobs, 0, 0
+	m.start, m.jobs, m.done, m.failed, m.weights, m.total = now, jobs, nil, 0, nil, 0
 }
 
 // Finish counts a job.
-func (m *Meter) Finish(failed bool) {
+func (m *Meter) Finish(name string, failed bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.done++; failed {
+	if m.done = append(m.done, name); failed {
 		m.failed++
 	}
 }
@@ -59,7 +69,7 @@ const (
 func (m *Meter) Panel(now time.Time) []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	filled := barWidth * m.done / max(m.jobs, 1)
+	filled := int(barWidth * m.share())
 	lines := []string{"[" + strings.Repeat("#", filled) + strings.Repeat("-", barWidth-filled) + "] " + m.counts(now)}
 	for _, step := range m.running[:min(len(m.running), stepsShown)] {
 		lines = append(lines, fmt.Sprintf("%6.1fs %s %s", max(now.Sub(step.Start), 0).Seconds(), step.Pass, step.Subject))
@@ -80,14 +90,38 @@ func (m *Meter) Line(now time.Time) string {
 	return m.counts(now) + "; running " + m.running[0].Pass + " " + m.running[0].Subject
 }
 
+// jobBytes is the size of a source that takes about as long as a job's fixed costs do.
+const jobBytes = 32 << 10
+
+// share returns how much of the work is done, going by the sizes of sources: a character is worth a hundred
+// crates. They are looked up only now, so that a short build pays nothing.
+func (m *Meter) share() (share float64) {
+	if m.weights == nil {
+		m.weights = make(map[string]float64, len(m.jobs))
+		for _, job := range m.jobs {
+			weight := float64(jobBytes)
+			for _, source := range job.Sources {
+				if info, err := fs.Stat(m.Files, source.Path); err == nil {
+					weight += float64(info.Size())
+				}
+			}
+			m.weights[job.Name()], m.total = weight, m.total+weight
+		}
+	}
+	for _, name := range m.done {
+		share += m.weights[name]
+	}
+	return min(share/max(m.total, 1), 1)
+}
+
 func (m *Meter) counts(now time.Time) string {
-	text := diag.Number(m.done) + " of " + diag.Number(m.jobs) + " done"
+	text := diag.Number(len(m.done)) + " of " + diag.Number(len(m.jobs)) + " done"
 	if m.failed > 0 {
 		text += ", " + diag.Number(m.failed) + " failed"
 	}
 	// The pace of the first moments says little.
-	if spent := now.Sub(m.start); spent >= time.Second && m.done > 0 && m.done < m.jobs {
-		left := spent / time.Duration(m.done) * time.Duration(m.jobs-m.done)
+	if spent, share := now.Sub(m.start), m.share(); spent >= time.Second && share > 0 && share < 1 {
+		left := time.Duration(float64(spent) * (1 - share) / share)
 		text += ", about " + max(left.Round(time.Second), time.Second).String() + " left"
 	}
 	return text

@@ -82,13 +82,25 @@ func (f *folder) globFor(from string, files []string, deep bool) string {
 	}
 	wild := slices.ContainsFunc(chosen.include, func(pattern string) bool { return strings.HasSuffix(pattern, g.ending()) })
 	// Patterns ignore case, so they cannot tell apart files whose names differ in nothing else.
-	if !wild || slices.ContainsFunc(names, chosen.excludes) {
+	if !wild || g.hasTwin(f) || slices.ContainsFunc(names, chosen.excludes) {
 		return list(names)
 	}
 	if len(chosen.exclude) > 0 {
 		return "glob(" + oneOrList(chosen.include) + ", " + list(chosen.exclude) + ")"
 	}
 	return "glob(" + oneOrList(chosen.include) + ")"
+}
+
+// hasTwin reports whether a file that is not wanted lies beside one that is, with the same name in another case.
+func (g *globber) hasTwin(f *folder) bool {
+	wanted := map[string]bool{}
+	for _, file := range f.files {
+		if other, seen := wanted[strings.ToLower(file)]; seen && other != g.wanted[file] {
+			return true
+		}
+		wanted[strings.ToLower(file)] = g.wanted[file]
+	}
+	return slices.ContainsFunc(f.children(), func(child *folder) bool { return g.wanted[child.path] && g.hasTwin(child) })
 }
 
 func (s selection) excludes(name string) bool {

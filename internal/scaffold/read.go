@@ -43,6 +43,7 @@ func (s *survey) each(ctx context.Context, sources []*source, clipsOf map[*sourc
 		for _, clip := range clipsOf[src] {
 			export.ClipFiles = append(export.ClipFiles, rules.Source{Path: clip.path})
 		}
+		job.Sources = append(job.Sources, export.ClipFiles...)
 		jobs[i] = builtin.Instead(job, func(run *rules.Run, in *builtin.Input) error { return do(run.Task, src, in) })
 	}
 	trials, err := s.Try(ctx, jobs)
