@@ -190,8 +190,8 @@ func (w *writer) encode() ([]byte, error) {
 		w.Buffers = []buffer{{w.size}}
 	}
 	head, err := json.Marshal(&w.document)
-	if err != nil {
-		return nil, diag.Errorf("bad number", "a transform is too large to be stored: %v", err).Fixf("bring the scene's scales nearer to 1")
+	if err != nil { // JSON has no infinity
+		return nil, tooLarge()
 	}
 	text := [][]byte{head[:len(head)-1]}
 	if len(w.accessors) > 0 {

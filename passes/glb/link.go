@@ -14,11 +14,6 @@ import (
 	"github.com/rigbuild/rigbuild/passes/optimize"
 )
 
-// Profile tells the passes how glTF stores and plays their results.
-var Profile = optimize.Profile{WeightSteps: math.MaxUint16, StoreRotation: storeRotation, Turn: geom.Quat.Slerp, EvenTurn: true, ShowsSavedPose: true}
-
-func storeRotation(q geom.Quat) geom.Quat { return q.Unit().Narrow().Wide() }
-
 // Input is all that goes into a file. Only here do names and the order of bones matter.
 type Input struct {
 	Rig     *model.Rig
@@ -70,6 +65,11 @@ func Link(in *Input, log *diag.Log) (*Linked, error) {
 		return nil, diag.Errorf("nothing to export", "the scene has no triangles, tags or kept bones").
 			Fixf("list a file that holds only animation in a rig's clip_files, or keep its skeleton with keep_bones = [\"*\"]")
 	}
+	for _, r := range slices.Concat(in.Binding.Vertices[:], in.Plan.Positions[:]) {
+		if !(max(-r.Lo, r.Hi) < math.MaxFloat32) {
+			return nil, tooLarge()
+		}
+	}
 	l := linker{Input: in, out: new(Linked), taken: model.NameSet{}}
 	l.Asset = asset{Version: "2.0", Generator: "rigbuild", Copyright: in.Materials.Copyright}
 	l.Scenes[0].Extras = in.SceneExtras
@@ -83,6 +83,10 @@ func Link(in *Input, log *diag.Log) (*Linked, error) {
 	var err error
 	l.out.File, err = l.encode()
 	return l.out, err
+}
+
+func tooLarge() error {
+	return diag.Errorf("bad number", "a position or a transform is too large for float32").Fixf("bring the scene's scales nearer to 1")
 }
 
 type linker struct {

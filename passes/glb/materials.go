@@ -59,6 +59,9 @@ func CopyMaterials(in MaterialsInput, log *diag.Log) (*Materials, error) {
 			c.out.List = append(c.out.List, c.plainMaterial(&material))
 		}
 	}
+	if source == nil && len(c.out.List) > 0 {
+		c.notCarried = append(c.notCarried, "all of a material but its base colour, that colour's image and its opacity")
+	}
 	if len(c.notCarried) > 0 {
 		log.Notef("not carried", "not carried into the glb: %s", strings.Join(c.notCarried, "; "))
 	}

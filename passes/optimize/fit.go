@@ -98,12 +98,17 @@ func (f *fitter) fits(start, end int, from, to geom.Quat) bool {
 	if to = to.Near(from); to.Dot(from) < maxTurn {
 		return false
 	}
-	chord := to.Sub(from)
+	chord, got := to.Sub(from), from
+	var step geom.Quat // an even turn is the same from each frame to the next
+	if f.profile.EvenTurn {
+		step = from.Inverse().Mul(f.profile.Turn(from, to, perFrame))
+	}
 	for i, value := range values {
-		t, want := float64(float64(i+1)*perFrame), geom.Quatf(value).Wide()
-		got := from.Add(chord.Scale(t))
+		want := geom.Quatf(value).Wide()
 		if f.profile.EvenTurn {
-			got = f.profile.Turn(from, to, t)
+			got = got.Mul(step)
+		} else {
+			got = from.Add(chord.Scale(float64(float64(i+1) * perFrame)))
 		}
 		// Two rotations take a point at most twice the sine of the angle between their quaternions apart.
 		cos := got.Dot(want)

@@ -94,6 +94,11 @@ func (c *Case) Check(scene *model.Scene) error {
 	if err != nil || c.Reference == "" {
 		return err
 	}
+	return c.Compare(got)
+}
+
+// Compare sets posed triangles beside the reference.
+func (c *Case) Compare(got [][3]Corner) error {
 	want, wantArea, err := readOBJ(c.Reference, c.ToMetres)
 	if err != nil {
 		return err
