@@ -2,13 +2,16 @@ package glb_test
 
 import (
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/rigbuild/rigbuild/cli"
 	"github.com/rigbuild/rigbuild/internal/testenv"
 	"github.com/rigbuild/rigbuild/passes/gather/gathertest"
+	"github.com/rigbuild/rigbuild/rules/builtin"
 )
 
 // isCharacter picks the corpus's creatures and people, and Khronos's samples.
@@ -82,5 +85,18 @@ func TestBlenderImportsTheFox(t *testing.T) {
 		if !strings.Contains(string(out), "found "+want) {
 			t.Errorf("Blender did not find %s:\n%s", want, out)
 		}
+	}
+}
+
+func BenchmarkKnight(b *testing.B) {
+	source, dir := testenv.Corpus(b, "gltf", "kaykit", "Knight.glb"), b.TempDir()
+	for _, output := range []string{"knight.x42", "knight.glb"} {
+		b.Run(output, func(b *testing.B) {
+			for b.Loop() {
+				if cli.Run(b.Context(), builtin.Rules(), []string{"export", "--no-cache", source, "-o", filepath.Join(dir, output)}, io.Discard, io.Discard) != 0 {
+					b.Fatal("the export failed")
+				}
+			}
+		})
 	}
 }

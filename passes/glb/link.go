@@ -158,7 +158,7 @@ func (l *linker) tagNode(name string, parent int, local geom.TRS) int {
 }
 
 func (l *linker) linkMaterials() {
-	m := l.Input.Materials
+	m := l.Materials
 	for i, material := range m.List {
 		entry := parseObject(material.JSON)
 		entry["name"] = marshal(l.Names.Materials[i])

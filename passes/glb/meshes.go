@@ -85,7 +85,7 @@ func (l *linker) linkPrimitive(g int, s *surface) primitive {
 	b, ordered := l.Groups[g].Batch, &l.Ordered[g]
 	batch, vertices, count := &l.Batches[b], l.Vertices.Batches[b], len(ordered.Vertices)
 	out := primitive{Attributes: map[string]int{}, Material: batch.Material, Indices: l.linkIndices(ordered)}
-	present, uvSets := l.Vertices.Layouts[b].Attributes, l.Input.Materials.List[batch.Material].UVSets
+	present, uvSets := l.Vertices.Layouts[b].Attributes, l.Materials.List[batch.Material].UVSets
 	// A set of UVs must be there if a texture reads it or a later set is.
 	present |= setOf(true, false, uvSets > 0 || present.has(secondUV), uvSets > 1)
 
