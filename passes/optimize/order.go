@@ -1,6 +1,8 @@
 package optimize
 
 import (
+	"math"
+
 	"github.com/rigbuild/rigbuild/internal/parallel"
 )
 
@@ -50,7 +52,8 @@ type orderer struct {
 	entered []uint32 // when each vertex last entered the cache
 	done    []bool
 	out     []uint32
-	trail   []uint32
+	touched []uint32 // the last fan that each vertex was in
+	open    []uint32 // the vertices in the cache that may have triangles left
 }
 
 func (o *orderer) load(batch *Batch, runs []Run) {
@@ -94,55 +97,63 @@ func (o *orderer) load(batch *Batch, runs []Run) {
 }
 
 // fans returns the triangles as fans round one vertex after another, after Sander, Nehab and Barczak,
-// "Fast triangle reordering for vertex locality and reduced overdraw" (2007). The next fan is round the
-// oldest vertex of the last one that will still be in the cache when its own fan is done.
+// "Fast triangle reordering for vertex locality and reduced overdraw" (2007). It differs in how it chooses
+// the next fan, and in starting each patch at a corner.
 func (o *orderer) fans() []uint32 {
-	clock, scan := uint32(cacheSize+1), 0
-	o.trail = o.trail[:0]
-	for centre := 0; len(o.out) < len(o.done); {
-		fanStart := len(o.trail)
+	o.touched = parallel.Resize(o.touched, len(o.waiting))
+	waiting, entered, touched, done, out := o.waiting, o.entered, o.touched, o.done, o.out
+	clock, open := uint32(cacheSize+1), o.open[:0]
+	scan, fewest := 0, uint32(1)
+	for fan, centre := uint32(1), -1; len(out) < len(done); fan++ {
+		for ; centre < 0; scan++ { // a corner has few triangles
+			if scan == len(waiting) {
+				if scan, fewest = 0, fewest+1; fewest > 3 {
+					fewest = math.MaxUint32
+				}
+			}
+			if waiting[scan]-1 < fewest {
+				centre = scan
+			}
+		}
 		for _, t := range o.around[o.starts[centre]:o.starts[centre+1]] {
-			if o.done[t] {
+			if done[t] {
 				continue
 			}
-			o.done[t], o.out = true, append(o.out, t)
+			done[t], out = true, append(out, t)
 			for _, v := range o.corners[3*t:][:3] {
-				if o.waiting[v]--; o.waiting[v] > 0 {
-					o.trail = append(o.trail, v)
-				}
-				if clock-o.entered[v] > cacheSize {
-					o.entered[v] = clock
+				waiting[v]--
+				if touched[v] = fan; clock-entered[v] > cacheSize {
+					entered[v], open = clock, append(open, v)
 					clock++
 				}
 			}
 		}
+		// Of the cached vertices with triangles left, prefer an old one with few, in the last fan, whose own
+		// fan will be done before it leaves the cache. The weights were tuned on characters and props.
 		centre = -1
-		best := -1
-		for _, v := range o.trail[fanStart:] {
-			if o.waiting[v] == 0 {
+		best, kept := math.MinInt, 0
+		for _, v := range open {
+			age, left := int(clock-entered[v]), int(waiting[v])
+			if left == 0 || age > cacheSize {
 				continue
 			}
-			score := 0
-			if age := clock - o.entered[v]; age+2*o.waiting[v] <= cacheSize {
-				score = int(age)
+			open[kept] = v
+			kept++
+			score := age - 4*left
+			if touched[v] == fan {
+				score += 8
+			}
+			if age+left > cacheSize {
+				score = -1000 - left
 			}
 			if score > best {
 				centre, best = int(v), score
 			}
 		}
-		for centre < 0 && len(o.trail) > 0 { // a dead end: go back the way we came
-			if v := o.trail[len(o.trail)-1]; o.waiting[v] > 0 {
-				centre = int(v)
-			}
-			o.trail = o.trail[:len(o.trail)-1]
-		}
-		for ; centre < 0 && scan < len(o.waiting); scan++ {
-			if o.waiting[scan] > 0 {
-				centre = scan
-			}
-		}
+		open = open[:kept]
 	}
-	return o.out
+	o.open = open
+	return out
 }
 
 // spread returns the triangles breadth first, so that any stretch of them is a compact patch.
