@@ -138,7 +138,7 @@ func (l *linker) linkTags(log *diag.Log) {
 		name, parent := l.Names.Tags[i], l.bone(anchors[i].Bone)
 		outer, local := model.SplitShear([]geom.Affine{anchors[i].Matrix})
 		if outer[0] != geom.NoTRS() {
-			parent = l.addNode(name+"_shear", parent, outer[0])
+			parent = l.addNode(name+model.ShearHelper.Suffix(), parent, outer[0])
 		}
 		n := l.tagNode(name, parent, local[0])
 		if l.Nodes[n].Name != name {
