@@ -160,13 +160,18 @@ func TestPlainMaterials(t *testing.T) {
 	} {
 		source, log := model.Material{Index: model.None, BaseColor: [4]float64{0.5, 2, 0, 0.25}, Texture: c.texture}, new(diag.Log)
 		out := must(glb.CopyMaterials(glb.MaterialsInput{Materials: &model.Materials{List: []model.Material{source}}, Files: files, Textures: true}, log))
+		last := len(log.Messages) - 1
+		warnings := log.Messages[:last]
+		if note := log.Messages[last]; !strings.Contains(note.Text, "all of a material but its base colour") {
+			t.Errorf("the last message is %v", note)
+		}
 		want := `"baseColorFactor":[0.5,1,0,0.25]`
 		if c.warning == "" {
 			want = `"baseColorFactor":[1,1,1,0.25],"baseColorTexture":{"index":0}`
-			if red, _, _, _ := must(png.Decode(bytes.NewReader(out.Images[0].Data))).At(0, 0).RGBA(); red>>8 != 77 || len(log.Messages) > 0 {
+			if red, _, _, _ := must(png.Decode(bytes.NewReader(out.Images[0].Data))).At(0, 0).RGBA(); red>>8 != 77 || len(warnings) > 0 {
 				t.Errorf("%v: red is %d, with %v", c.texture.Paths, red>>8, log.Messages)
 			}
-		} else if len(log.Messages) != 1 || !strings.Contains(log.Messages[0].Text, c.warning) {
+		} else if len(warnings) != 1 || !strings.Contains(warnings[0].Text, c.warning) {
 			t.Errorf("%v: %v", c.texture.Paths, log.Messages)
 		}
 		sameJSON(t, out.List[0].JSON, `{"alphaMode":"BLEND","pbrMetallicRoughness":{"metallicFactor":0,`+want+`}}`)
