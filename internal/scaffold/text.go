@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/rigbuild/rigbuild"
+	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
@@ -42,7 +43,11 @@ func (s *survey) draftFiles() error {
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(blocks)) {
-		name := path.Join(dir, schema.BuildFile)
+		onDisk, err := s.Tree.View().Find(dir) // macOS may have stored its accents apart from their letters
+		if err != nil {
+			return engine.At(dir, err)
+		}
+		name := path.Join(onDisk, schema.BuildFile)
 		text, err := schema.Format(name, []byte(strings.Join(blocks[dir], "\n")))
 		if err != nil {
 			return err
