@@ -1,26 +1,108 @@
 package cli
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
 )
 
-// depfile writes a rule in the part of Make's syntax that Ninja and CMake read too.
-func depfile(output string, inputs []string) ([]byte, error) {
-	var text strings.Builder
-	for i, name := range append([]string{output}, inputs...) {
-		if name = filepath.ToSlash(name); strings.ContainsAny(name, "\n\r\t") {
-			return nil, diag.Errorf("bad name", "a depfile cannot hold the name %q", name).Fixf("rename the file")
-		}
-		if i > 0 {
-			text.WriteString(" \\\n  ")
-		}
-		text.WriteString(strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$").Replace(name))
-		if i == 0 {
-			text.WriteString(":")
+// depfileDialect is how a build system spells a path in a depfile. All take "$$", "\ " and "\#", and no
+// two agree on much else.
+type depfileDialect struct {
+	name string
+	// escaped holds the further characters that take a backslash, and unreadable those that have no spelling.
+	escaped, unreadable string
+}
+
+// Ninja 1.11 ends a name at any of these. Make takes the others for syntax.
+const (
+	notInNinja = "*?|;'&^`<>\""
+	notInMake  = "|;="
+)
+
+func depfileDialects() []depfileDialect {
+	return []depfileDialect{
+		{"any", ":", notInNinja + notInMake + "%["},
+		{"make", ":*?[", notInMake},
+		{"ninja", ":", notInNinja},
+		// CMake reads the file, and writes it out again for Make or Ninja with too few escapes.
+		{"cmake", "", notInNinja + notInMake + "%[#$:"},
+	}
+}
+
+// Set chooses a dialect by its name, for a flag.
+func (d *depfileDialect) Set(name string) error {
+	var names []string
+	for _, dialect := range depfileDialects() {
+		if names = append(names, dialect.name); dialect.name == name {
+			*d = dialect
+			return nil
 		}
 	}
-	return []byte(text.String() + "\n"), nil
+	return fmt.Errorf("%s", diag.Suggest(name, names))
+}
+
+func (d *depfileDialect) String() string { return d.name }
+
+// Type is for a flag's help.
+func (d *depfileDialect) Type() string { return "string" }
+
+// spell returns a path as a prerequisite and as a target, or false if the build system would misread it.
+func (d *depfileDialect) spell(name string) (prerequisite, target string, ok bool) {
+	drive := filepath.VolumeName(name)
+	if name = filepath.ToSlash(name); strings.HasSuffix(drive, ":") {
+		name = name[len(drive):]
+	} else {
+		drive = ""
+	}
+	// To Make, a leading tilde is a home folder, and "lib(member)" is a part of an archive.
+	if strings.ContainsAny(name, d.unreadable+`\`) || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == 0x7f }) ||
+		strings.HasSuffix(name, " ") || strings.HasSuffix(name, ":") || d.name != "ninja" && (strings.HasPrefix(name, "~") || strings.HasSuffix(name, ")")) {
+		return "", "", false
+	}
+	text := []byte(drive)
+	for _, c := range []byte(name) {
+		if c == '$' {
+			text = append(text, '$')
+		} else if c == ' ' || c == '#' || strings.IndexByte(d.escaped, c) >= 0 {
+			text = append(text, '\\')
+		}
+		text = append(text, c)
+	}
+	if prerequisite = string(text); d.name == "make" { // or the rule would be a pattern
+		return prerequisite, strings.ReplaceAll(prerequisite, "%", `\%`), true
+	}
+	return prerequisite, prerequisite, true
+}
+
+func (d *depfileDialect) fix() string {
+	if d.name == "any" {
+		return "say which build system reads it with --depfile-for, or rename the file"
+	}
+	return "rename the file or its folder"
+}
+
+// unnamedInput is a file that never exists, so that a rule which needs it always runs.
+const unnamedInput = "rigbuild-cannot-name-an-input"
+
+// write returns a rule for an output. Each input gets an empty rule too, so that Make goes on when it is
+// deleted. One that has no spelling costs time, and never a stale output.
+func (d *depfileDialect) write(output string, inputs []string, log *diag.Log) ([]byte, error) {
+	const cause = "name that a depfile cannot hold"
+	_, target, ok := d.spell(output)
+	if !ok {
+		return nil, diag.Errorf(cause, "a depfile cannot hold the output's name, %q", output).Fixf("%s", d.fix())
+	}
+	rule, emptyRules := []byte(target+":"), []byte("\n")
+	for _, name := range inputs {
+		prerequisite, target, ok := d.spell(name)
+		if !ok {
+			prerequisite, target = unnamedInput, unnamedInput
+			log.Warnf(cause, "the depfile cannot hold the name %q, so it has the export run in every build", name).Fixf("%s", d.fix())
+		}
+		rule, emptyRules = fmt.Appendf(rule, " \\\n  %s", prerequisite), fmt.Appendf(emptyRules, "%s:\n", target)
+	}
+	return append(rule, emptyRules...), nil
 }

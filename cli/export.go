@@ -24,10 +24,12 @@ type exportFlags struct {
 	stepFlags
 	output, depfile string
 	assignments     []string
+	dialect         depfileDialect
+	followLinks     bool
 }
 
 func (a *app) exportCommand() *cobra.Command {
-	flags := new(exportFlags)
+	flags := &exportFlags{dialect: depfileDialects()[0]}
 	command := &cobra.Command{
 		Use:   "export FILE -o OUT",
 		Short: "Export one file, with no workspace or BUILD file",
@@ -40,6 +42,8 @@ chooses the format. OUT's time is always updated, as Make and Ninja expect.`,
 	flags.register(command)
 	command.Flags().StringVarP(&flags.output, "output", "o", "", "write to `OUT`")
 	command.Flags().StringVar(&flags.depfile, "depfile", "", "list every file that was read in `FILE`, for Make and Ninja")
+	command.Flags().Var(&flags.dialect, "depfile-for", "spell the depfile's paths for `TOOL`: make, ninja or cmake")
+	command.Flags().BoolVar(&flags.followLinks, "follow-links", false, "let symbolic links lead outside the folders that may be read, as in Bazel's sandbox")
 	registerSet(command, &flags.assignments)
 	return command
 }
@@ -61,6 +65,7 @@ func (a *app) export(ctx context.Context, file string, flags *exportFlags) error
 	defer stopProgress()
 	session := build.Open(opts)
 	defer session.Close()
+	session.Tree.FollowLinks = flags.followLinks
 	job, err := a.planFile(session, file, filepath.Ext(flags.output), flags.assignments)
 	if err != nil {
 		return err
@@ -76,7 +81,7 @@ func (a *app) export(ctx context.Context, file string, flags *exportFlags) error
 	stopProgress()
 	flags.judge(&outcome)
 	if outcome.State == build.UpToDate && !flags.dryRun {
-		if err := a.deliver(session.Tree, &outcome, files, facts, flags); err != nil {
+		if err := a.deliver(session.Tree, file, &outcome, files, facts, flags); err != nil {
 			outcome.State, outcome.Messages = build.Failed, append(outcome.Messages, diag.From(err))
 		}
 	}
@@ -86,14 +91,15 @@ func (a *app) export(ctx context.Context, file string, flags *exportFlags) error
 	return errors.Join(flags.writeReport(a, slices.Values([]*build.Outcome{&outcome})), a.finish(ctx, &outcome))
 }
 
-func (a *app) deliver(files *tree.Tree, outcome *build.Outcome, contents [][]byte, facts []tree.Fact, flags *exportFlags) error {
+func (a *app) deliver(files *tree.Tree, source string, outcome *build.Outcome, contents [][]byte, facts []tree.Fact, flags *exportFlags) error {
 	var read []string
 	for _, file := range build.FilesRead(facts) {
 		read = append(read, files.Abs(file.Path))
 	}
 	if flags.depfile != "" {
-		text, err := depfile(flags.output, a.fromHere(read))
-		if err == nil {
+		var log diag.Log
+		text, err := flags.dialect.write(flags.output, a.spellLike(source, read), &log)
+		if outcome.Messages = append(outcome.Messages, log.Messages...); err == nil {
 			err = replace(a.abs(flags.depfile), text, read)
 		}
 		if err != nil {
@@ -109,10 +115,10 @@ func (a *app) deliver(files *tree.Tree, outcome *build.Outcome, contents [][]byt
 	return nil
 }
 
-// fromHere shortens the paths that lie under the current folder.
-func (a *app) fromHere(paths []string) (short []string) {
+// spellLike makes paths relative if the source's is, so that the build system knows them for its own files.
+func (a *app) spellLike(source string, paths []string) (short []string) {
 	for _, name := range paths {
-		if rel, err := filepath.Rel(a.dir, name); err == nil && filepath.IsLocal(rel) {
+		if rel, err := filepath.Rel(a.dir, name); err == nil && !filepath.IsAbs(source) {
 			name = rel
 		}
 		short = append(short, name)

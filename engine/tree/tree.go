@@ -28,6 +28,8 @@ type Tree struct {
 	Root string
 	// Extra holds further folders that may be read.
 	Extra []string
+	// FollowLinks lets a link in those folders lead anywhere. It must not be set for a build that keeps a snapshot.
+	FollowLinks bool
 
 	listings sync.Map // *listing by path
 	known    sync.Map // Fact by path

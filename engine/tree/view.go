@@ -88,7 +88,7 @@ func (v *View) Find(name string) (string, error) {
 			return "", diag.Errorf("wrong case", "%q is spelled %q on disk, which only some systems forgive", parts[0], entry.Name).
 				Fixf("spell the two alike")
 		}
-		if found = path.Join(found, entry.Name); entry.Link && !v.linkStaysInside(found) {
+		if found = path.Join(found, entry.Name); entry.Link && !v.FollowLinks && !v.linkStaysInside(found) {
 			return "", outside("follows a link")
 		}
 	}
