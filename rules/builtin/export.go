@@ -210,13 +210,8 @@ func (e *Export) openUnlocked(run *rules.Run) (*Input, error) {
 	in := &Input{Settings: *e.Settings, Naming: naming}
 	in.Settings.NamingSettings, err = NamingSettings{}, errors.Join(err, namingErr)
 	for i, source := range sources {
-		format, formatErr := formatOf(extensionOf(source.Path))
-		if formatErr != nil {
-			err = errors.Join(err, engine.At(source.Path, formatErr))
-			continue
-		}
-		file := GatherInput{files[i], extensionOf(source.Path), format.identity(), e.Scene.options(source.Path, i > 0)}
-		if i == 0 {
+		file, formatErr := e.Scene.gatherInput(files[i], source.Path, i > 0)
+		if err = errors.Join(err, formatErr); i == 0 {
 			in.Source = file
 		} else {
 			in.ClipFiles = append(in.ClipFiles, ClipFile{file, norm.NFC.String(schema.Stem(source.Path))})
