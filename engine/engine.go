@@ -44,6 +44,8 @@ type Engine struct {
 	slots, memory *semaphore.Weighted
 	// pipelines bounds those that run here, when more jobs than that wait for a server.
 	pipelines *semaphore.Weighted
+	// trips bounds the steps that wait for one.
+	trips *semaphore.Weighted
 	// running makes identical steps run once.
 	running singleflight.Group
 	recent  recentResults
@@ -52,7 +54,10 @@ type Engine struct {
 // New returns an engine.
 func New(opts Options) *Engine {
 	parallel := int64(max(opts.Parallel, 1))
-	return &Engine{Options: opts, slots: semaphore.NewWeighted(parallel), pipelines: semaphore.NewWeighted(parallel), memory: semaphore.NewWeighted(opts.Memory)}
+	return &Engine{
+		Options: opts, slots: semaphore.NewWeighted(parallel), memory: semaphore.NewWeighted(opts.Memory),
+		pipelines: semaphore.NewWeighted(parallel), trips: semaphore.NewWeighted(int64(opts.Remote.Jobs)),
+	}
 }
 
 // Status is what became of a step.

@@ -67,7 +67,7 @@ func (s *step) findOrRunRemotely(known *result) (res *result, err error) {
 	if res = known; res != nil {
 		s.report(Event{Status: Cached})
 	} else if shares {
-		if res = s.download(); res != nil {
+		if j.trip(func() { res = s.download() }); res != nil {
 			s.report(Event{Status: Cached, Remote: true})
 			return res, nil
 		}
@@ -76,7 +76,7 @@ func (s *step) findOrRunRemotely(known *result) (res *result, err error) {
 		res, err = s.sendOrExecute()
 	}
 	if err == nil && shares && j.Remote.Upload && !j.DryRun {
-		s.upload(res)
+		j.trip(func() { s.upload(res) })
 	}
 	return res, err
 }
@@ -87,9 +87,12 @@ func (s *step) sendOrExecute() (*result, error) {
 	if j.Remote.Farm == nil || j.DryRun || !j.Remote.Farm.Usable(j.ctx) {
 		return s.execute(nil)
 	}
-	res, farmErr := s.send()
-	if farmErr == nil || interrupts(farmErr) && !errors.Is(farmErr, context.Canceled) {
-		return res, farmErr
+	var (
+		res     *result
+		farmErr error
+	)
+	if j.trip(func() { res, farmErr = s.send() }); res != nil {
+		return res, nil
 	}
 	if err := j.ctx.Err(); err != nil {
 		return nil, err
@@ -99,6 +102,14 @@ func (s *step) sendOrExecute() (*result, error) {
 		j.Remote.Farm.Abandon(farmErr)
 	}
 	return res, err
+}
+
+// trip calls do when there is room for one more step in flight, and not at all after an interrupt.
+func (j *job) trip(do func()) {
+	if j.trips.Acquire(j.ctx, 1) == nil {
+		defer j.trips.Release(1)
+		do()
+	}
 }
 
 // fetchEntry returns the shared cache's entry under a key, or nil.

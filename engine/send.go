@@ -146,7 +146,9 @@ func (s *step) newShipment() (*shipment, error) {
 			identity := pass.(*passInfo).identity()
 			return past.Identity != [8]byte(identity[:])
 		})
-		known.putSteps(j.Cache, nil)
+		if s.pipeline {
+			known.putSteps(j.Cache, nil)
+		}
 	}
 	ship.inputs[knownInput] = known.encode()
 	return ship, nil

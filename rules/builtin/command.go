@@ -33,7 +33,7 @@ type Command struct {
 	Env     map[string]string `attr:"env" help:"Environment variables to set."`
 	PassEnv []string          `attr:"pass_env" help:"Environment variables to take from rigbuild's own. A new value runs the program again."`
 	Timeout Duration          `attr:"timeout" default:"10m" help:"How long one run may take, such as \"90s\" or \"2h\"."`
-	Remote  bool              `attr:"remote" help:"Lets remote workers run it. They must have the same program."`
+	Remote  bool              `attr:"remote" help:"Lets remote workers run it, and the shared cache keep its outputs. Workers must have the same program on their PATH."`
 }
 
 // Duration is a length of time above zero.
@@ -79,6 +79,9 @@ func planCommand(p *rules.Planner, c *Command) ([]*rules.Job, error) {
 }
 
 func (c *Command) check() error {
+	if c.Remote && len(c.PassEnv) > 0 {
+		return c.Errorf("remote", "a remote command cannot have pass_env, whose values never leave this machine").Fixf("use env, or leave the command local")
+	}
 	if len(c.Outs) == 0 {
 		return c.Errorf("outs", "a command needs at least one output").Fixf("list the files that the program writes")
 	}
@@ -92,7 +95,7 @@ func (c *Command) check() error {
 
 // job plans one run. own is the program's path, if it is a file of the workspace.
 func (c *Command) job(folder, own string, sources []rules.Source, fill *strings.Replacer) (*rules.Job, error) {
-	job, planned := &rules.Job{Detail: c}, commandInput{Folder: folder, Program: own, Env: c.Env, timeout: time.Duration(c.Timeout)}
+	job, planned := &rules.Job{Detail: c}, commandInput{Folder: folder, Program: own, Env: c.Env, timeout: time.Duration(c.Timeout), remote: c.Remote}
 	taken := map[string]rules.Source{}
 	for _, source := range sources {
 		key := strings.ToLower(source.Place())

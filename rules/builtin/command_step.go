@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -41,6 +42,7 @@ type commandInput struct {
 	installed *installedProgram
 	passed    []string // those of PassEnv, as NAME=VALUE
 	timeout   time.Duration
+	remote    bool
 }
 
 // fingerprint stands for a value that may be a secret, and so must be neither stored nor shown.
@@ -54,16 +56,16 @@ var commandPass = engine.NewPass("command", func(t *engine.Task, in *commandInpu
 		if err := errors.Join(os.Mkdir(home, 0o700), in.layOut(work)); err != nil {
 			return diag.Errorf(causeCommand, "the inputs cannot be copied: %v", err).Fixf("check the free space in the system's temporary folder")
 		}
-		program := filepath.Join(work, in.Program)
-		if in.installed != nil {
-			program = in.installed.path
+		program, err := in.locate(work)
+		if err != nil {
+			return err
 		}
 		command := exec.Command(program, in.Args...)
 		command.Dir, command.Env = filepath.Join(work, in.Folder), append(cleanEnvironment(home), in.passed...)
 		for _, name := range slices.Sorted(maps.Keys(in.Env)) {
 			command.Env = append(command.Env, name+"="+in.Env[name])
 		}
-		printed, err := subprocess.Run(command, in.timeout, t.Done())
+		printed, err := subprocess.Run(command, cmp.Or(in.timeout, workerTimeout), t.Done())
 		if errors.Is(err, context.Canceled) {
 			return err
 		}
