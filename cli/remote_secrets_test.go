@@ -3,12 +3,14 @@ package cli_test
 import (
 	"context"
 	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -36,7 +38,7 @@ func (m *machine) certify() (tls.Certificate, string) {
 	public, private, err := ed25519.GenerateKey(nil)
 	m.must(err)
 	about := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	certificate, err := x509.CreateCertificate(nil, about, about, public, private)
+	certificate, err := x509.CreateCertificate(rand.Reader, about, about, public, private)
 	m.must(err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
 	m.must(err)
@@ -67,7 +69,7 @@ func TestSecretsGoOnlyWhereTheUserSaid(t *testing.T) {
 			certificate, file := m.certify()
 			var gotHeader, gotCertificate atomic.Bool
 			f := &reapitest.Fake{Before: func(ctx context.Context, _ string) error {
-				if headers, _ := metadata.FromIncomingContext(ctx); strings.Contains(fmt.Sprint(headers), testToken) {
+				if slices.Contains(metadata.ValueFromIncomingContext(ctx, "authorization"), "Bearer "+testToken) {
 					gotHeader.Store(true)
 				}
 				caller, _ := peer.FromContext(ctx)
@@ -124,7 +126,9 @@ func TestAServerIsAskedNoMoreThanItMust(t *testing.T) {
 	f, ci := (&reapitest.Fake{Inline: true, Instance: "art"}).Start(t), newPropMachine(t)
 	ci.save("WORKSPACE.hcl", fmt.Appendf(nil, "remote_cache = \"grpc://%s\"\nremote_instance = \"art\"\n", f.Host))
 	local, desk := ci.build("--remote-upload"), ci.another(t)
-	calls := func() int { return f.Calls("GetCapabilities") + f.Calls("GetActionResult") + f.Calls("BatchReadBlobs") + f.Calls("FindMissingBlobs") }
+	calls := func() int {
+		return f.Calls("GetCapabilities") + f.Calls("GetActionResult") + f.Calls("BatchReadBlobs") + f.Calls("FindMissingBlobs")
+	}
 	for _, test := range []struct {
 		name  string
 		m     *machine

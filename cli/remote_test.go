@@ -199,11 +199,11 @@ func TestRemoteOnTheReferenceServer(t *testing.T) {
 	})
 
 	t.Run("damaged blobs end in a right build", func(t *testing.T) {
-		// This reaches the output's entry in the cache, and the farm's own result.
+		// One bad blob must not cost the others. This reaches the output's entry in the cache, and the farm's own result.
 		damage(t, server.Store, local.outputs["hero/hero.x42"])
 		b := studio.another(t).build("--remote-cache", url)
-		if b.want(t, local, 1); !slices.Contains(b.here, "link") {
-			t.Errorf("only %v ran", b.here)
+		if b.want(t, local, 1); strings.Count(fmt.Sprint(b.here), "gather") != 1 || !strings.Contains(b.printed, "damaged") {
+			t.Errorf("%v ran:\n%s", b.here, b.printed)
 		}
 		studio.another(t).build("--remote-exec", url).want(t, local, 1)
 		source, _ := os.ReadFile(filepath.Join(studio.dir, "props/crate.glb"))
@@ -213,17 +213,18 @@ func TestRemoteOnTheReferenceServer(t *testing.T) {
 
 	t.Run("killing the server ends in a right build", func(t *testing.T) {
 		m := studio.another(t)
+		m.save("many/BUILD.hcl", []byte(everySource))
 		for i := range 40 {
-			m.save(fmt.Sprintf("hero/prop%d.glb", i), synth.Prop(uint64(i)).GLB())
+			m.save(fmt.Sprintf("many/prop%d.glb", i), synth.Prop(uint64(i)).GLB())
 		}
-		r, err := startRigbuild(m.dir, m.cache, "//hero:all", "--remote-exec", url, "--remote-upload", "--remote-jobs", "4", "--remote-timeout", "1m")
+		r, err := startRigbuild(m.dir, m.cache, "//many:all", "--remote-exec", url, "--remote-upload", "--remote-jobs", "4", "--remote-timeout", "1m")
 		m.must(err)
 		defer r.kill()
 		_, err = r.await(`^built .*prop`)
 		m.must(err)
 		server.Kill()
 		m.must(r.command.Wait())
-		built{printed: r.text, outputs: m.outputs()}.want(t, m.another(t).build("//hero:all"), 1)
+		built{printed: r.text, outputs: m.outputs()}.want(t, m.another(t).build("//many:all"), 1)
 	})
 }
 

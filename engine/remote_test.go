@@ -211,7 +211,9 @@ func TestWhatFailsOnTheFarmRunsHere(t *testing.T) {
 	if d.want(emptyCache(t), d.farm(), ".", "dearDrAda. fill_letter end_letter"); d.abandonments.Load() != 1 {
 		t.Error("a bad farm was kept")
 	}
-	d.alter = func(reply []byte) ([]byte, error) { return bytes.ReplaceAll(reply, []byte("DrAda"), []byte("MrAda")), nil }
+	d.alter = func(reply []byte) ([]byte, error) {
+		return bytes.ReplaceAll(reply, []byte("DrAda"), []byte("MrAda")), nil
+	}
 	d.want(emptyCache(t), d.farm(), ".", "dearDrAda. fill_letter end_letter")
 }
 

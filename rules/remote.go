@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine/tree"
 )
 
@@ -23,6 +24,15 @@ func ReadRemoteConfig(view *tree.View) *RemoteConfig {
 		return &config.RemoteConfig
 	}
 	return new(RemoteConfig)
+}
+
+// hideURLs keeps messages from quoting a line with a URL, which may hold a password.
+func hideURLs(err error) {
+	for _, one := range diag.Split(err) {
+		if m, ok := errors.AsType[*diag.Message](one); ok && strings.Contains(m.Quote, "://") {
+			m.Quote = ""
+		}
+	}
 }
 
 // ServerURL is the address of a Remote Execution API server. The zero ServerURL is none, which is written "off".

@@ -32,6 +32,7 @@ func ReadConfig(view *tree.View) (*Config, error) {
 		return nil, engine.At(schema.WorkspaceFile, err)
 	}
 	config, err := schema.DecodeFile[Config](schema.WorkspaceFile, data)
+	hideURLs(err)
 	// A newer workspace may hold what we do not know, so the version is the first thing to say.
 	if wanted := "v" + strings.TrimPrefix(config.MinVersion, "v"); config.Given("min_version") {
 		if !semver.IsValid(wanted) {

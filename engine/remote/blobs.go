@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -205,11 +206,16 @@ func (s *Server) download(digest *repb.Digest, inlined []byte) (data []byte, err
 	if data = inlined; len(data) == 0 && size > 0 {
 		data, err = s.read(digest)
 	}
-	if err == nil && !proto.Equal(s.newBlob(data).digest, &repb.Digest{Hash: digest.Hash, SizeBytes: size}) {
+	// A server that checks for itself has no one code for damage.
+	if slices.Contains([]codes.Code{codes.Internal, codes.DataLoss, codes.OutOfRange}, status.Code(err)) ||
+		err == nil && (int64(len(data)) != size || s.newBlob(data).digest.Hash != digest.Hash) {
 		s.wrong.Store(digest.Hash, true)
-		return nil, errWrongBlob
+		err = errWrongBlob
 	}
-	return data, err
+	if err != nil {
+		return nil, err
+	}
+	return data, nil
 }
 
 func (s *Server) read(digest *repb.Digest) ([]byte, error) {

@@ -55,33 +55,33 @@ func (s *Server) output(result *repb.ActionResult) ([]byte, error) {
 }
 
 // isLoss reports whether an error is about one blob, and not about the server.
-func isLoss(err error) bool {
-	return errors.Is(err, errWrongBlob) || slices.Contains([]codes.Code{codes.NotFound, codes.DataLoss, codes.OutOfRange}, status.Code(err))
+func isLoss(err error) bool { return errors.Is(err, errWrongBlob) || status.Code(err) == codes.NotFound }
+
+// lookUp returns the output that the action cache has for an action; nil if it has none, or none that is whole.
+func (s *Server) lookUp(part *service, a *action) (output []byte, lost bool, err error) {
+	result, err := unary(s, part, repb.NewActionCacheClient(s.conn).GetActionResult, &repb.GetActionResultRequest{
+		InstanceName: s.Instance, ActionDigest: a.digest, DigestFunction: s.function, InlineOutputFiles: []string{outputName},
+	})
+	if err == nil && result.GetExitCode() == 0 {
+		output, err = s.output(result)
+	}
+	if errors.Is(err, errWrongBlob) {
+		s.Damaged()
+	}
+	if err == nil || isLoss(err) {
+		return output, result != nil && output == nil, nil
+	}
+	return nil, false, err
 }
 
 // Get returns the entry under a key, or nil.
 func (s *Server) Get(ctx context.Context, key cache.Digest) (entry []byte) {
 	s.use(ctx, s.lookups, func() error {
 		a, err := s.entryAction(key)
-		if err != nil {
-			return err
-		}
-		result, err := unary(s, s.lookups, repb.NewActionCacheClient(s.conn).GetActionResult, &repb.GetActionResultRequest{
-			InstanceName: s.Instance, ActionDigest: a.digest, DigestFunction: s.function, InlineOutputFiles: []string{outputName},
-		})
 		if err == nil {
-			entry, err = s.output(result)
+			entry, _, err = s.lookUp(s.lookups, a)
 		}
-		if err != nil {
-			entry = nil
-		}
-		if !isLoss(err) {
-			return err
-		}
-		if status.Code(err) != codes.NotFound {
-			s.Damaged()
-		}
-		return nil
+		return err
 	})
 	return entry
 }

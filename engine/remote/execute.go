@@ -85,6 +85,12 @@ func (s *Server) execute(inputs [][]byte, fresh bool) (reply []byte, cached bool
 	if err != nil {
 		return nil, false, err
 	}
+	// Not every server looks in its cache for itself, and asking first spares the upload.
+	if !fresh {
+		if reply, fresh, err = s.lookUp(s.farm, a); reply != nil || err != nil {
+			return reply, true, err
+		}
+	}
 	// A second try is for inputs that were evicted before they were used, and for a result that the server lost.
 	for _, again := range []bool{false, true} {
 		if again {
