@@ -54,8 +54,10 @@ func (m *machine) command(args ...string) *exec.Cmd {
 // built is what a build did.
 type built struct {
 	printed string
-	// here and there list the passes that ran on the machine, and on the farm.
+	// here and there list the passes that ran on the machine, and on the farm. Those of archives, which
+	// are never sent, are only counted.
 	here, there []string
+	packing     int
 	outputs     map[string]string
 }
 
@@ -78,6 +80,8 @@ func (m *machine) build(args ...string) (b built) {
 	for _, step := range report.Steps {
 		if step.Status == engine.Ran && step.Remote {
 			b.there = append(b.there, step.Pass)
+		} else if step.Status == engine.Ran && (step.Pass == "compress" || step.Pass == "pk3") {
+			b.packing++
 		} else if step.Status == engine.Ran {
 			b.here = append(b.here, step.Pass)
 		}
@@ -117,7 +121,10 @@ func (b built) want(t *testing.T, local built, warnings int) {
 
 const everySource = `
 scene "each" { srcs = glob("*.gl*") }
-x42 "x42" { scene = ":each" }
+x42 "x42" {
+  scene = ":each"
+  # more
+}
 `
 
 // newStudio has the example workspace, with Maya references, FBX clip files and GLB, and a glTF with a buffer.
@@ -135,11 +142,11 @@ func TestRemoteOnTheReferenceServer(t *testing.T) {
 	t.Parallel()
 	server, studio := reapitest.StartReference(t), newStudio(t)
 	url, local := "grpc://"+server.Host, studio.build()
-	runsNothing := func(t *testing.T, args ...string) {
+	runsNothing := func(t *testing.T, packing int, args ...string) {
 		t.Helper()
 		b := studio.another(t).build(args...)
-		if b.want(t, local, 0); len(b.here)+len(b.there) > 0 {
-			t.Errorf("with %v, an empty machine ran %v and %v", args, b.here, b.there)
+		if b.want(t, local, 0); len(b.here)+len(b.there) > 0 || b.packing != packing {
+			t.Errorf("with %v, an empty machine ran %v, %v and %d steps of archives", args, b.here, b.there, b.packing)
 		}
 	}
 
@@ -150,14 +157,14 @@ func TestRemoteOnTheReferenceServer(t *testing.T) {
 			t.Errorf("%v ran here, and %v on the farm", b.here, b.there)
 		}
 		for i, args := range [][]string{{}, {"--remote-exec", url}} {
-			m.save("hero/BUILD.hcl", fmt.Append(nil, strings.Replace(everySource, `scene = ":each"`, "\nscene = \":each\"\n"+fmt.Sprintf("max_error = \"%dmm\"\n", 5+i), 1)))
+			m.save("hero/BUILD.hcl", []byte(strings.Replace(everySource, "# more", fmt.Sprintf(`max_error = "%dmm"`, 5+i), 1)))
 			b := m.build(args...)
 			ran := [][]string{b.here, b.there}
 			if b.want(t, m.another(t).build(), 0); !slices.Contains(ran[i], "link") || slices.Contains(ran[i], "gather") || len(ran[1-i]) > 0 {
 				t.Errorf("after an edit, %v ran here and %v on the farm", b.here, b.there)
 			}
 		}
-		runsNothing(t, "--remote-exec", url)
+		runsNothing(t, local.packing, "--remote-exec", url)
 	})
 
 	t.Run("a second machine runs no step", func(t *testing.T) {
@@ -165,7 +172,7 @@ func TestRemoteOnTheReferenceServer(t *testing.T) {
 			t.Error("the cache was filled without --remote-upload")
 		}
 		studio.build("--remote-cache", url, "--remote-upload").want(t, local, 0) // all of it is up to date
-		runsNothing(t, "--remote-cache", url)
+		runsNothing(t, 0, "--remote-cache", url)
 	})
 
 	t.Run("only marked commands are sent", func(t *testing.T) {

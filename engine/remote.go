@@ -39,24 +39,34 @@ type Farm interface {
 	Abandon(error)
 }
 
-// Portable is implemented by an input that decides for itself whether its step may be shared and sent.
-// Otherwise pipelines are, and other passes are not.
-type Portable interface{ Portable() bool }
+// Reach says how far a step that a job runs itself may go. A pipeline is Sent and any other pass is Local,
+// unless the input has a method Reach that says otherwise.
+type Reach uint8
+
+// The reaches.
+const (
+	Local  Reach = iota
+	Shared       // its result is in the shared cache
+	Sent         // and a farm may run it
+)
 
 // Scout is implemented by the input of a pipeline whose files may refer to others. Scout opens those
 // through Task.Beside, with as little other work as it can, so that they are sent along. Whatever it
 // misses costs another trip.
 type Scout interface{ Scout(*Task) }
 
-func (s *step) travels() bool {
+func (s *step) reach() Reach {
 	j := s.task.job
 	if j.Remote.Jobs == 0 || j.Verify || s.task.inPipeline {
-		return false
+		return Local
 	}
-	if in, ok := s.in.(Portable); ok {
-		return in.Portable()
+	if in, ok := s.in.(interface{ Reach() Reach }); ok {
+		return in.Reach()
 	}
-	return s.pipeline
+	if s.pipeline {
+		return Sent
+	}
+	return Local
 }
 
 // findOrRunRemotely tries the shared cache, then the farm, then this machine.
@@ -84,7 +94,7 @@ func (s *step) findOrRunRemotely(known *result) (res *result, err error) {
 // sendOrExecute runs here whatever fails on the farm. That gives a bad asset's own errors, and tells it from a bad farm.
 func (s *step) sendOrExecute() (*result, error) {
 	j := s.task.job
-	if j.Remote.Farm == nil || j.DryRun || !j.Remote.Farm.Usable(j.ctx) {
+	if j.Remote.Farm == nil || s.reach() != Sent || j.DryRun || !j.Remote.Farm.Usable(j.ctx) {
 		return s.execute(nil)
 	}
 	var (

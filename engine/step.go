@@ -25,7 +25,7 @@ type step struct {
 	// healing is set when the step runs because the cache lost one of its values.
 	healing bool
 
-	// in is the input itself, which may be a Scout or Portable.
+	// in is the input itself, which may be a Scout or have a Reach.
 	in      any
 	run     func(*Task) (*flat.Encoding, error)
 	changes func(pastInput []byte) []string
@@ -103,7 +103,7 @@ func (s *step) handOver(res *result) {
 
 func (s *step) findOrRun() (*result, error) {
 	known := s.find()
-	if s.travels() {
+	if s.reach() != Local {
 		return s.findOrRunRemotely(known)
 	}
 	if known != nil && !s.task.job.Verify {

@@ -55,7 +55,9 @@ func (s *Server) output(result *repb.ActionResult) ([]byte, error) {
 }
 
 // isLoss reports whether an error is about one blob, and not about the server.
-func isLoss(err error) bool { return errors.Is(err, errWrongBlob) || status.Code(err) == codes.NotFound }
+func isLoss(err error) bool {
+	return errors.Is(err, errWrongBlob) || status.Code(err) == codes.NotFound
+}
 
 // lookUp returns the output that the action cache has for an action; nil if it has none, or none that is whole.
 func (s *Server) lookUp(part *service, a *action) (output []byte, lost bool, err error) {

@@ -8,13 +8,19 @@ import (
 
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/engine"
 )
 
 // workerTimeout applies on a farm, which is sent only what is in the key. The farm's own limit comes first.
 const workerTimeout = 24 * time.Hour
 
-// Portable keeps a command, and its outputs, on this machine unless it is marked.
-func (in *commandInput) Portable() bool { return in.remote }
+// Reach keeps a command, and its outputs, on this machine unless it is marked.
+func (in *commandInput) Reach() engine.Reach {
+	if in.remote {
+		return engine.Sent
+	}
+	return engine.Local
+}
 
 // locate returns the program's path. On a farm, an installed one must be the very file that the key stands for.
 func (in *commandInput) locate(work string) (string, error) {

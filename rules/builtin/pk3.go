@@ -92,25 +92,37 @@ func (f *PK3Folder) members(p *rules.Planner) ([]member, error) {
 	return members, err
 }
 
-// pack compresses each member in a step of its own, so that an edit compresses one.
 func pack(run *rules.Run, paths []string, sources []rules.Source) (rules.Result, error) {
 	files, err := run.OpenAll(sources)
-	in := pk3Input{paths, make([]engine.Value[pk3.Packed], len(files))}
-	if err == nil {
-		err = run.Each(len(files), func(t *engine.Task, i int) (err error) {
-			in.Members[i], err = compressPass.Run(t.About(files[i]), compressInput{files[i].Content()})
-			return err
-		})
-	}
 	if err != nil {
 		return rules.Result{}, err
 	}
-	archive, err := pk3Pass.Run(run.Task, in)
+	archive, err := archivePipeline.Run(run.Task, archiveInput{paths, files})
 	if err != nil {
 		return rules.Result{}, err
 	}
 	return rules.Result{Files: []engine.Blob{archive}, Summary: diag.Bytes(archive.Size()) + ", " + diag.Count(len(files), "file", "files")}, nil
 }
+
+type archiveInput struct {
+	Paths []string
+	Files []engine.File
+}
+
+// Reach keeps an archive off the farm, since sending its members costs more than compressing them.
+func (*archiveInput) Reach() engine.Reach { return engine.Shared }
+
+// archivePipeline compresses each member in a step of its own, so that an edit compresses one.
+var archivePipeline = engine.NewPipeline("archive", func(t *engine.Task, in *archiveInput) (engine.Blob, error) {
+	members := make([]engine.Value[pk3.Packed], len(in.Files))
+	if err := t.Each(len(members), func(t *engine.Task, i int) (err error) {
+		members[i], err = compressPass.Run(t.About(in.Files[i]), compressInput{in.Files[i].Content()})
+		return err
+	}); err != nil {
+		return engine.Blob{}, err
+	}
+	return pk3Pass.Run(t, pk3Input{in.Paths, members})
+})
 
 type compressInput struct{ Content engine.Blob }
 
