@@ -139,9 +139,9 @@ func (o *orderer) fans() []uint32 {
 			}
 			open[kept] = v
 			kept++
-			score := age - 4*left
+			score := age - 3*left
 			if touched[v] == fan {
-				score += 8
+				score += 13
 			}
 			if age+left > cacheSize {
 				score = -1000 - left
