@@ -9,7 +9,9 @@ package cache
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -123,7 +125,9 @@ func (c *Cache) cannotWrite(err error) {
 	c.mu.Lock()
 	c.unwritable, c.pending = true, nil
 	c.mu.Unlock()
-	c.warn("cannot write to the cache, so this build's work is not kept: %v; free some space, or set RIGBUILD_CACHE to a writable folder on a local disk", err)
+	if !errors.Is(err, fs.ErrClosed) {
+		c.warn("cannot write to the cache, so this build's work is not kept: %v; free some space, or set RIGBUILD_CACHE to a writable folder on a local disk", err)
+	}
 }
 
 // Get returns the record under a key, or nil. The result is the caller's to keep, but not to change.
@@ -183,7 +187,7 @@ func (c *Cache) Blob(place Place, digest Digest) []byte {
 	if err == nil && Sum(data) == digest {
 		return data
 	}
-	if !os.IsNotExist(err) { // a pack that is gone may have been evicted
+	if !os.IsNotExist(err) && !errors.Is(err, fs.ErrClosed) { // a pack that is gone may have been evicted
 		c.warn("the cache holds a damaged value; its step runs again")
 	}
 	return nil
@@ -219,18 +223,21 @@ func (c *Cache) flush() {
 }
 
 // Close writes what is pending. If the cache is then over its size and no other process is using it,
-// the least recently used entries are evicted.
+// the least recently used entries are evicted. Steps that an interrupt left running may go on using the
+// cache: they find nothing, and store nothing.
 func (c *Cache) Close() {
 	c.flush()
-	c.index.release()
-	c.packs.close()
+	c.flushMu.Lock()
+	defer c.flushMu.Unlock()
+	c.index.close()
+	used := c.packs.close()
 	_ = c.inUse.Unlock() // closing the file lets go in any case
 	if c.size <= c.MaxSize {
 		return
 	}
 	if alone, _ := c.inUse.TryLock(); alone {
 		defer func() { _ = c.inUse.Unlock() }()
-		if err := c.evict(c.MaxSize * 3 / 4); err != nil {
+		if err := c.evict(c.MaxSize*3/4, used); err != nil {
 			c.warn("cannot shrink the cache: %v", err)
 		}
 	}

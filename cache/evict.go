@@ -48,35 +48,37 @@ func isHex(name string) bool {
 }
 
 func (c *Cache) sizeOutsideIndex() (size int64) {
+	if old, err := os.Stat(c.index.path + setAsideSuffix); err == nil {
+		size = old.Size()
+	}
 	for _, e := range c.entries() {
 		size += e.size
 	}
 	return size
 }
 
-// evict keeps the most recently used packs that fit in target with their records, and those that this
-// process used as long as they fit in MaxSize. It writes a new index, since bbolt's file never shrinks.
-func (c *Cache) evict(target int64) error {
+// evict keeps the most recently used packs that fit in target with their records, and those that are
+// in used as long as they fit in MaxSize. It writes a new index, since bbolt's file never shrinks.
+func (c *Cache) evict(target int64, used map[uint64]bool) error {
 	recordBytes := map[uint64]int64{}
 	_, err := c.index.each(func(key Digest, sealed []byte) error {
 		_, home, _ := unseal(key, sealed)
 		recordBytes[home] += 2 * int64(len(sealed)+48) // bbolt may double its file as it grows
 		return nil
 	})
-	if err != nil {
-		clear(recordBytes)
+	if err != nil && !isDamage(err) {
+		return err
 	}
 	kept, total, outside := map[uint64]bool{}, int64(0), int64(1)
 	for _, e := range c.entries() {
 		total += e.size + recordBytes[e.pack]
-		ours := c.packs.used[e.pack] || e.pack == c.packs.id
-		if orphan := e.pack != 0 && recordBytes[e.pack] == 0 && err != nil; !orphan && (total <= target || ours && total <= c.MaxSize) {
+		if orphan := e.pack != 0 && err != nil; !orphan && (total <= target || used[e.pack] && total <= c.MaxSize) {
 			kept[e.pack], outside = true, outside+e.size
 		} else if err := os.Remove(e.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	_ = os.Remove(c.index.path + ".damaged") // most often there is none
+	_ = os.Remove(c.index.path + setAsideSuffix) // most often there is none
 	return c.rewriteIndex(outside, func(home uint64) bool { return err == nil && kept[home] })
 }
 
@@ -122,8 +124,7 @@ func Collect(opts Options, size int64) error {
 	if err != nil {
 		return err
 	}
-	c.MaxSize = size
-	return errors.Join(c.evict(size), c.inUse.Unlock())
+	return errors.Join(c.evict(size, nil), c.inUse.Unlock())
 }
 
 // Stats describes a cache.

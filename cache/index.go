@@ -33,6 +33,7 @@ type index struct {
 	db      *bolt.DB // open for reading, for at most holdFor
 	tx      *bolt.Tx
 	records *bolt.Bucket
+	pages   *pages
 	holding bool
 	givenUp bool
 }
@@ -40,6 +41,8 @@ type index struct {
 const (
 	holdFor  = 10 * time.Millisecond
 	lockWait = 20 * time.Second
+
+	setAsideSuffix = ".damaged"
 )
 
 var (
@@ -79,8 +82,7 @@ func guard(do func() error) (err error) {
 }
 
 // openBolt waits for the file's lock. It keeps hold of the file, since bbolt leaks the lock if it panics.
-func (x *index) openBolt(path string, readOnly bool) (db *bolt.DB, err error) {
-	var file *os.File
+func (x *index) openBolt(path string, readOnly bool) (db *bolt.DB, file *os.File, err error) {
 	options := &bolt.Options{
 		ReadOnly: readOnly, Timeout: time.Nanosecond, NoSync: true, NoGrowSync: true, FreelistType: bolt.FreelistMapType,
 		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
@@ -101,7 +103,7 @@ func (x *index) openBolt(path string, readOnly bool) (db *bolt.DB, err error) {
 	if errors.Is(err, errDamaged) && file != nil {
 		_ = file.Close() // it is about to be set aside
 	}
-	return db, err
+	return db, file, err
 }
 
 // isDamage tells a bad file from a system that will not let us use it.
@@ -127,6 +129,7 @@ func (x *index) get(key Digest) (sealed []byte) {
 			}
 		}
 		if x.records != nil {
+			x.pages.checkPath(key[:])
 			sealed = bytes.Clone(x.records.Get(key[:]))
 		}
 		return nil
@@ -141,22 +144,64 @@ func (x *index) get(key Digest) (sealed []byte) {
 	return sealed
 }
 
+func (x *index) absent() bool {
+	info, err := os.Stat(x.path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0
+}
+
+// hold opens the index for reading, for a short while. Like begin, it must run under guard.
 func (x *index) hold() (err error) {
 	x.holding = true
-	time.AfterFunc(holdFor, x.release)
-	if info, err := os.Stat(x.path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+	if time.AfterFunc(holdFor, x.release); x.absent() {
 		return nil
 	}
 	if err := x.cache.await("the cache's index", lockWait, x.gate.TryRLock); err != nil {
 		return err
 	}
-	x.db, err = x.openBolt(x.path, true)
-	if err = errors.Join(err, x.gate.Unlock()); err == nil {
-		if x.tx, err = x.db.Begin(false); err == nil {
-			x.records = x.tx.Bucket(recordBucket)
-		}
+	defer func() { _ = x.gate.Unlock() }() // it only keeps order
+	return x.begin()
+}
+
+func (x *index) begin() (err error) {
+	var file *os.File
+	if x.db, file, err = x.openBolt(x.path, true); err != nil {
+		return err
+	}
+	info, err := file.Stat()
+	if err == nil {
+		x.tx, err = x.db.Begin(false)
+	}
+	if err == nil {
+		x.pages = newPages(x.tx, info.Size())
+		x.records = x.tx.Bucket(recordBucket)
 	}
 	return err
+}
+
+// checkForWriting checks all that bbolt will touch to write some keys. The caller holds the gate.
+func (x *index) checkForWriting(keys []Digest) error {
+	if x.absent() {
+		return nil
+	}
+	defer x.letGo()
+	return guard(func() error {
+		if err := x.begin(); err != nil {
+			return err
+		}
+		x.pages.checkFreeList()
+		for i := range keys {
+			x.pages.checkPath(keys[i][:])
+		}
+		return nil
+	})
+}
+
+// close makes every later look-up a miss.
+func (x *index) close() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.letGo()
+	x.givenUp = true
 }
 
 func (x *index) release() {
@@ -173,14 +218,14 @@ func (x *index) letGo() {
 	if x.db != nil {
 		_ = x.db.Close()
 	}
-	x.db, x.tx, x.records, x.holding = nil, nil, nil, false
+	x.db, x.tx, x.records, x.pages, x.holding = nil, nil, nil, nil, false
 }
 
 // setAside moves a damaged index out of the way. A process that still has it open loses only its own
 // records. The packs stay until they are evicted.
 func (x *index) setAside(cause error) error {
 	x.cache.warn("the cache's index was set aside, so steps run again (%v)", cause)
-	if err := atomicfile.Rename(x.path, x.path+".damaged"); !errors.Is(err, fs.ErrNotExist) {
+	if err := atomicfile.Rename(x.path, x.path+setAsideSuffix); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
@@ -211,7 +256,10 @@ func (x *index) put(records map[Digest][]byte, added int64) (size int64, err err
 			return b.SetSequence(uint64(size))
 		})
 	}
-	if err = write(); isDamage(err) {
+	if err = x.checkForWriting(keys); err == nil {
+		err = write()
+	}
+	if isDamage(err) {
 		if err = x.setAside(err); err == nil {
 			err = write()
 		}
@@ -224,7 +272,7 @@ func (x *index) put(records map[Digest][]byte, added int64) (size int64, err err
 
 // update changes the records of the index at path. The bucket's sequence counts the bytes outside it.
 func (x *index) update(path string, change func(*bolt.Bucket) error) error {
-	db, err := x.openBolt(path, false)
+	db, _, err := x.openBolt(path, false)
 	if err != nil {
 		return err
 	}
@@ -257,12 +305,11 @@ func (x *index) each(visit func(key Digest, sealed []byte) error) (damaged int, 
 	defer x.mu.Unlock()
 	defer x.letGo()
 	err = guard(func() error {
-		if x.letGo(); x.hold() != nil {
-			return errDamaged
+		x.letGo()
+		if err := x.hold(); err != nil || x.records == nil {
+			return err
 		}
-		if x.records == nil {
-			return nil
-		}
+		x.pages.checkTree()
 		return x.records.ForEach(func(key, sealed []byte) error {
 			if len(key) == len(Digest{}) {
 				if _, _, ok := unseal(Digest(key), sealed); ok {

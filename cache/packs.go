@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -31,7 +33,8 @@ type packs struct {
 	buffer  []byte // what follows them
 	weight  int64  // of the pack and of the records that are evicted with it
 	added   int64  // since the last flush
-	failed  error
+	// failed ends all writing. It is fs.ErrClosed after close.
+	failed error
 	// used holds the packs whose time is to be renewed, for eviction.
 	used    map[uint64]bool
 	readers map[uint64]*reader
@@ -61,7 +64,7 @@ func (p *packs) reserve(size int) error {
 	if p.failed == nil && p.file == nil {
 		p.id, p.written, p.weight = rand.Uint64()|1, 0, 0
 		p.file, p.failed = atomicfile.Create(p.path(p.id))
-		p.added += leastOnDisk
+		p.added, p.used[p.id] = p.added+leastOnDisk, true
 	}
 	p.weight += int64(size)
 	return p.failed
@@ -155,6 +158,9 @@ func (p *packs) read(place Place) ([]byte, error) {
 func (p *packs) acquire(place Place) (*reader, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if errors.Is(p.failed, fs.ErrClosed) {
+		return nil, p.failed
+	}
 	if place.Pack == p.id && place.Offset+place.Size > p.written {
 		p.drain()
 	}
@@ -179,8 +185,8 @@ func (p *packs) acquire(place Place) (*reader, error) {
 	return r, nil
 }
 
-// close ignores errors: at worst a blob is missed, or evicted early.
-func (p *packs) close() {
+// close returns the packs that were read or written. It ignores errors: at worst a blob is missed, or evicted early.
+func (p *packs) close() (used map[uint64]bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, r := range p.readers {
@@ -193,5 +199,6 @@ func (p *packs) close() {
 	for id := range p.used {
 		_ = os.Chtimes(p.path(id), now, now)
 	}
-	p.readers, p.file = nil, nil
+	p.readers, p.file, p.failed = nil, nil, fs.ErrClosed
+	return maps.Clone(p.used)
 }

@@ -36,6 +36,8 @@ func (c *Cache) WriteSnapshot(key Digest, parts [][]byte) {
 		growth -= old.Size()
 		// ext4 writes a file out at once if it is renamed over another. Without one, a reader just misses.
 		_ = os.Remove(path)
+	} else {
+		growth += leastOnDisk
 	}
 	if err := atomicfile.Write(path, append(parts[:len(parts):len(parts)], binary.LittleEndian.AppendUint32(nil, sum))...); err != nil {
 		c.cannotWrite(err)
