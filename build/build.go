@@ -21,7 +21,7 @@ import (
 type Result struct {
 	// Removed lists the outputs of targets that no longer exist.
 	Removed []string
-	// Messages are about the build as a whole.
+	// Messages are about such outputs that are still there.
 	Messages []diag.Message
 
 	facts    []tree.Fact
@@ -65,7 +65,7 @@ func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result
 	out := newOutputFolder(s)
 	defer out.close()
 	s.deliver = out.deliver
-	if last.LedgerSize != out.ledgerSize() {
+	if last.Ledger != out.ledgerStamp() || last.OrphansLeft {
 		out.doubt(result.packages)
 		changed = true
 	}
@@ -74,6 +74,9 @@ func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result
 	executions, err := s.plan(result.packages, patterns)
 	if err != nil {
 		return nil, err
+	}
+	if sweep { // first, since an orphan may lie where a new output must go
+		out.sweep(result, patterns)
 	}
 	if err := s.executeAll(ctx, executions); err != nil {
 		return nil, err
@@ -84,12 +87,12 @@ func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result
 		}
 	})
 	if sweep {
-		out.sweep(result, patterns)
+		out.adopt(result)
 	}
 	out.noteStale(result)
 	if changed || slices.ContainsFunc(result.packages, func(p packageBuild) bool { return p.encoded == nil }) {
 		out.close()
-		s.writeSnapshot(key, last, result, out.ledgerSize())
+		s.writeSnapshot(key, last, result, out.ledgerStamp())
 	}
 	return result, nil
 }
@@ -191,15 +194,15 @@ func (s *Session) executeAll(ctx context.Context, executions []*execution) error
 	return ctx.Err()
 }
 
-func (s *Session) writeSnapshot(key cache.Digest, last *snapshot, result *Result, ledgerSize int64) {
-	if s.Check || s.Engine.DryRun || s.Cache.Dir == "" {
+func (s *Session) writeSnapshot(key cache.Digest, last *snapshot, result *Result, ledger uint64) {
+	if s.Check || s.Engine.DryRun || s.Engine.Verify || s.Cache.Dir == "" {
 		return
 	}
 	if s.startEngine(); s.store == nil {
 		return
 	}
 	next := snapshot{
-		Executable: s.executableStamp(), Facts: result.facts, LedgerSize: ledgerSize,
+		Executable: s.executableStamp(), Facts: result.facts, Ledger: ledger, OrphansLeft: len(result.Messages) > 0,
 		Packages: make([]string, len(result.packages)), Encoded: make([][]byte, len(result.packages)),
 	}
 	var searched factTable

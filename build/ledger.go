@@ -58,13 +58,6 @@ func parseEntry(line string) (e entry, ok bool) {
 
 func (l *ledger) path() string { return filepath.Join(l.dir, "outputs") }
 
-func (l *ledger) ledgerSize() int64 {
-	if info, err := os.Stat(l.path()); err == nil {
-		return info.Size()
-	}
-	return 0
-}
-
 // entries returns the ledger as it was when it was first asked for, oldest first.
 func (l *ledger) entries() []entry {
 	if l.read == nil {
@@ -106,6 +99,8 @@ func (l *ledger) add(e entry) error {
 }
 
 func (l *ledger) drop(e entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if l.dropped == nil {
 		l.dropped = map[entry]bool{}
 	}

@@ -1,14 +1,12 @@
 package build
 
 import (
+	"context"
 	"errors"
-	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"slices"
-	"sort"
-	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/rigbuild/rigbuild/cache"
@@ -16,18 +14,29 @@ import (
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/internal/atomicfile"
-	"github.com/rigbuild/rigbuild/schema"
 )
 
 // outputFolder puts outputs in place, and takes away those that no target makes any more.
 type outputFolder struct {
 	*Session
 	ledger
+	// writing is shared by the writers of outputs. An interrupt waits for them, and lets no other start.
+	writing sync.RWMutex
+	closed  bool
 }
 
 func newOutputFolder(s *Session) *outputFolder {
-	return &outputFolder{s, ledger{dir: s.Tree.Abs(path.Join(tree.OutputFolder, ledgerFolder))}}
+	return &outputFolder{Session: s, ledger: ledger{dir: s.Tree.Abs(path.Join(tree.OutputFolder, ledgerFolder))}}
 }
+
+func (o *outputFolder) close() {
+	o.writing.Lock()
+	defer o.writing.Unlock()
+	o.closed = true
+	o.ledger.close()
+}
+
+func (o *outputFolder) ledgerStamp() uint64 { return o.Tree.Metadata(o.path()) }
 
 func stale(name, text string) *diag.Message {
 	m := diag.Errorf("stale output", "%s", text).Fixf("build again, and check the result in")
@@ -52,18 +61,31 @@ func (o *outputFolder) deliver(x *execution, t *engine.Task, files []engine.Blob
 			if err != nil {
 				return err
 			}
-			// The ledger hears of it first, so that a kill leaves no file that it does not know.
-			if err := o.add(entry{x.Target.Package, name, digest}); err != nil {
-				return cannotWrite(name, err)
-			}
-			if err := WriteOutput(o.Tree.Abs(name), *data, present != cache.Digest{}); err != nil {
-				return engine.At(name, err)
+			if err := o.write(entry{x.Target.Package, name, digest}, *data, present != cache.Digest{}); err != nil {
+				return err
 			}
 			x.State = Built
 			x.files.Record(tree.Fact{Path: name, Digest: digest})
 		}
 	}
 	return err
+}
+
+func (o *outputFolder) write(e entry, data []byte, mayExist bool) error {
+	o.writing.RLock()
+	defer o.writing.RUnlock()
+	if o.closed {
+		return context.Canceled
+	}
+	// The ledger hears of it first, so that a kill leaves no file that it does not know.
+	if err := o.add(e); err != nil {
+		return engine.At(e.Path, cannotWrite(err))
+	}
+	err := WriteOutput(o.Tree.Abs(e.Path), data, mayExist)
+	if err != nil {
+		o.drop(e) // or failures would crowd out the version that is there
+	}
+	return engine.At(e.Path, err)
 }
 
 // WriteOutput replaces a file whole. One that mayExist and is read-only, as in Perforce, is left alone.
@@ -74,18 +96,16 @@ func WriteOutput(name string, data []byte, mayExist bool) error {
 		}
 	}
 	if err := atomicfile.Write(name, data); err != nil {
-		return cannotWrite("", err)
+		return cannotWrite(err)
 	}
 	return nil
 }
 
-func cannotWrite(name string, err error) error {
+func cannotWrite(err error) error {
 	if cause, ok := errors.AsType[syscall.Errno](err); ok { // without the path of the temporary file
 		err = cause
 	}
-	m := diag.Errorf("cannot write", "the output cannot be written: %v", err).Fixf("check the folder's permissions and free space, and that no program holds the file open")
-	m.File = name
-	return m
+	return diag.Errorf("cannot write", "the output cannot be written: %v", err).Fixf("check the folder's permissions and free space, and that no program holds the file open")
 }
 
 // noteStale tells each failed job that what it wrote before is still there.
@@ -106,123 +126,4 @@ func (o *outputFolder) noteStale(result *Result) {
 			}
 		}
 	}
-}
-
-// doubt has each package planned again in which another build has written something that the snapshot does not know.
-func (o *outputFolder) doubt(packages []packageBuild) {
-	known := map[string]bool{}
-	for i := range packages {
-		for _, job := range packages[i].Jobs {
-			for _, name := range job.Outputs {
-				known[name] = true
-			}
-		}
-	}
-	for _, e := range o.entries() {
-		if p := findPackage(packages, e.Package); p != nil && !known[e.Path] {
-			p.doubted = true
-		}
-	}
-}
-
-func findPackage(packages []packageBuild, name string) *packageBuild {
-	i := sort.Search(len(packages), func(i int) bool { return packages[i].name >= name })
-	if i == len(packages) || packages[i].name != name {
-		return nil
-	}
-	return &packages[i]
-}
-
-// sweep removes the outputs that the patterns' packages no longer make, and enters any that were found in place.
-func (o *outputFolder) sweep(result *Result, patterns []schema.Pattern) {
-	current := map[string]bool{}
-	for i := range result.packages {
-		maps.Copy(current, result.packages[i].outputs)
-	}
-	var orphans []entry
-	listed := map[entry]bool{}
-	for _, e := range o.entries() {
-		listed[e] = true
-		p := findPackage(result.packages, e.Package)
-		gone := p == nil && slices.ContainsFunc(patterns, func(pattern schema.Pattern) bool { return pattern.Below && pattern.Covers(e.Package) })
-		if (gone || p != nil && p.outputs != nil) && !current[e.Path] {
-			orphans = append(orphans, e)
-		}
-	}
-	if o.Check || o.Engine.DryRun {
-		for _, e := range orphans {
-			if o.Check && o.stillOurs(e) {
-				result.Messages = append(result.Messages, *stale(e.Path, "no target makes this output any more"))
-			}
-		}
-		return
-	}
-	for outcome, facts := range result.Reads() {
-		for _, fact := range facts {
-			if e := (entry{outcome.Target.Package, fact.Path, fact.Digest}); outcome.State == UpToDate && !listed[e] && slices.Contains(outcome.Outputs, fact.Path) {
-				_ = o.add(e) // without a ledger, the file merely outlives its target
-			}
-		}
-	}
-	// On Windows, a new output may be an orphan's own file under a name that differs only in case.
-	folded := map[string]string{}
-	if len(orphans) > 0 {
-		for name := range current {
-			folded[strings.ToLower(name)] = name
-		}
-	}
-	orphans = slices.DeleteFunc(orphans, func(e entry) bool {
-		twin, ok := folded[strings.ToLower(e.Path)]
-		if ok && o.Tree.Metadata(twin) == o.Tree.Metadata(e.Path) {
-			o.drop(e)
-			return atomicfile.Rename(o.Tree.Abs(e.Path), o.Tree.Abs(twin)) == nil
-		}
-		return false
-	})
-	result.Removed, result.Messages = o.remove(orphans)
-}
-
-// stillOurs reports whether a file is as we wrote it. One that the user has replaced is theirs.
-func (o *outputFolder) stillOurs(e entry) bool {
-	_, digest, err := o.Tree.View().Read(e.Path)
-	return err == nil && digest == e.Digest
-}
-
-func (o *outputFolder) remove(entries []entry) (removed []string, messages []diag.Message) {
-	for _, e := range entries {
-		if !o.stillOurs(e) {
-			o.drop(e)
-			continue
-		}
-		name := o.Tree.Abs(e.Path)
-		info, err := os.Stat(name)
-		if err == nil && info.Mode().Perm()&0o200 == 0 {
-			err = errors.New("it is read-only")
-		}
-		if err == nil {
-			err = os.Remove(name)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			messages = append(messages, diag.Message{Level: diag.Warning, Cause: "stale output", File: e.Path, Text: "the output is no longer wanted, but cannot be removed: " + err.Error(), Fix: "remove it yourself"})
-			continue
-		}
-		o.drop(e)
-		removed = append(removed, e.Path)
-		for dir := path.Dir(e.Path); dir != tree.OutputFolder && os.Remove(o.Tree.Abs(dir)) == nil; { // only while they are empty
-			dir = path.Dir(dir)
-		}
-	}
-	return removed, messages
-}
-
-// Clean removes every output that rigbuild wrote and that is still as it wrote it.
-func (s *Session) Clean() *Result {
-	out, result := newOutputFolder(s), new(Result)
-	result.Removed, result.Messages = out.remove(out.entries())
-	out.close()
-	if len(result.Messages) == 0 {
-		_ = os.RemoveAll(out.dir)
-		_ = os.Remove(s.Tree.Abs(tree.OutputFolder)) // fails, as it should, if the user keeps files there
-	}
-	return result
 }

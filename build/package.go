@@ -32,7 +32,7 @@ type packageBuild struct {
 
 // check compares the package with the last build, and unsettles each job whose facts no longer hold.
 func (p *packageBuild) check(s *Session, searchHolds bool) {
-	if _, err := flat.Decode(p.encoded, &p.packageState); err != nil {
+	if _, err := flat.Decode(p.encoded, &p.packageState); err != nil || !p.consistent() {
 		p.encoded, p.packageState = nil, packageState{}
 		return
 	}

@@ -220,7 +220,7 @@ func (s *Session) attempt(ctx context.Context, x *execution, t *engine.Task) err
 	}}
 	x.standIns = &run.StandIns
 	result, err := x.job.Run(run)
-	x.Summary, x.volatile = result.Summary, run.Volatile
+	x.volatile = run.Volatile
 	for _, source := range x.job.Sources {
 		if source.Job == nil {
 			continue
@@ -234,6 +234,7 @@ func (s *Session) attempt(ctx context.Context, x *execution, t *engine.Task) err
 	if err != nil {
 		return err
 	}
+	x.Summary = result.Summary
 	if len(result.Files) != len(x.job.Outputs) || slices.ContainsFunc(result.Files, func(b engine.Blob) bool { return !b.Present() }) {
 		return fmt.Errorf("the rule of %s did not give each of its %d outputs", x.Target, len(x.job.Outputs))
 	}

@@ -19,10 +19,12 @@ type snapshot struct {
 	Executable uint64
 	// Facts decide which packages there are. Searched are the folders that references were looked for in.
 	Facts, Searched []tree.Fact
-	// LedgerSize tells whether another build has written outputs since.
-	LedgerSize int64
-	Packages   []string
-	Encoded    [][]byte
+	// Ledger is the ledger's metadata, which tells whether another build has written outputs since.
+	Ledger uint64
+	// OrphansLeft is set if some outputs that no target makes could not be removed.
+	OrphansLeft bool
+	Packages    []string
+	Encoded     [][]byte
 }
 
 // packageState is one package of a snapshot.
@@ -33,6 +35,13 @@ type packageState struct {
 	Jobs     []jobState
 	// Incomplete is set if a target could not be planned.
 	Incomplete bool
+}
+
+// consistent reports whether every place that the state holds is that of one of its facts.
+func (p *packageState) consistent() bool {
+	outside := func(place uint32) bool { return int(place) >= len(p.Facts) }
+	return p.Analysis >= 0 && p.Analysis <= len(p.Facts) &&
+		!slices.ContainsFunc(p.Jobs, func(job jobState) bool { return slices.ContainsFunc(job.Facts, outside) })
 }
 
 type jobState struct {

@@ -84,7 +84,7 @@ func (a *app) build(ctx context.Context, opts build.Options, patterns []schema.P
 	if err != nil {
 		return nil, err
 	}
-	failed := a.summarise(result)
+	failed := a.summarise(result) || flags.warningsAsErrors && len(result.Messages) > 0
 	err = flags.writeReport(a, result.Outcomes)
 	if flags.manifest != "" && !flags.dryRun {
 		err = errors.Join(err, writeJSON(a.abs(flags.manifest), result.Manifest()))

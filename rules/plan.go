@@ -84,7 +84,7 @@ func (w *Workspace) PlanCommand(pkg string, plan func(*Planner) (*Job, error)) (
 // Lister is what glob() reads through, for values that do not come from a BUILD file.
 func (p *Planner) Lister() schema.Lister {
 	return func(dir string, depth int) ([]string, error) {
-		return listFiles(p.plan.Files, p.plan.Files, dir, depth)
+		return listFiles(p.plan.Files, dir, depth)
 	}
 }
 

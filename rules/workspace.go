@@ -85,25 +85,22 @@ func (w *Workspace) Package(name string) *Package {
 
 func (w *Workspace) load(name string) *Package {
 	p, file := &Package{Files: w.Tree.View()}, path.Join(name, schema.BuildFile)
-	// If it is found, the file's own fact is enough, and a new file beside it does not reload every user of it.
-	looking := w.Tree.View()
-	found, err := looking.Find(file)
+	found, err := p.Files.Reach(file)
 	var data []byte
 	if err == nil {
 		data, _, err = p.Files.Read(found)
 	}
 	if err != nil {
-		p.Files.Include(looking)
 		p.Package, p.Absent = &schema.Package{Name: name, Err: engine.At(file, err)}, errors.Is(err, fs.ErrNotExist)
 		return p
 	}
-	p.Package = schema.Load(name, data, w.types, func(dir string, depth int) ([]string, error) { return listFiles(p.Files, looking, dir, depth) })
+	p.Package = schema.Load(name, data, w.types, func(dir string, depth int) ([]string, error) { return listFiles(p.Files, dir, depth) })
 	return p
 }
 
-func listFiles(view, looking *tree.View, dir string, depth int) (files []string, err error) {
-	if dir, err = looking.Find(dir); err != nil {
-		if view.Include(looking); errors.Is(err, fs.ErrNotExist) {
+func listFiles(view *tree.View, dir string, depth int) (files []string, err error) {
+	if dir, err = view.Reach(dir); err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil, nil
 		}
 		return nil, err

@@ -19,6 +19,8 @@ const MaxFileSize = 2 << 30
 type Fact struct {
 	Path   string
 	Folder bool
+	// Entry, if set, narrows a folder's fact to one name in it: that it is there, in that case, and is no link.
+	Entry string
 	// Stamp sums up the metadata that went with the digest. It is 0 if the metadata cannot vouch for it.
 	Stamp uint64
 	// Digest is zero for what is absent or cannot be read.
@@ -32,12 +34,13 @@ type metadata struct {
 	exists, regular         bool
 }
 
-// settleTime is longer than the coarsest clock of any file system.
-const settleTime = 2100 * time.Millisecond
+// SettleTime is how old a file must be for its metadata to vouch for its content. It is longer than a
+// tick of the coarsest clock of any file system. Only tests change it.
+var SettleTime = 2100 * time.Millisecond
 
 // stamp must be taken before the content is read. It is 0 for a file that a save in the same tick could still change.
 func (m metadata) stamp() uint64 {
-	if !m.exists || max(m.modified, m.changed) > time.Now().Add(-settleTime).UnixNano() {
+	if !m.exists || max(m.modified, m.changed) > time.Now().Add(-SettleTime).UnixNano() {
 		return 0
 	}
 	return m.sum()
@@ -56,12 +59,12 @@ var scratches = sync.Pool{New: func() any { return new([]byte) }}
 
 // Holds reports whether a fact is still true. If only its stamp is out of date, that is renewed.
 func (t *Tree) Holds(fact *Fact) bool {
-	if fact.Stamp != 0 && t.stamper.stat(fact.Path).sum() == fact.Stamp {
+	if fact.Stamp != 0 && t.stampNow(fact) == fact.Stamp {
 		return true
 	}
 	var now Fact
 	if fact.Folder {
-		now = t.list(fact.Path).fact
+		now = t.list(fact.Path).factAbout(fact.Entry)
 	} else {
 		scratch := scratches.Get().(*[]byte)
 		now, *scratch, _ = t.read(fact.Path, *scratch) // a file that cannot be read has no digest
@@ -72,6 +75,19 @@ func (t *Tree) Holds(fact *Fact) bool {
 	}
 	fact.Stamp = now.Stamp
 	return true
+}
+
+// stampNow looks at a folder only once, since many facts are about those near the root.
+func (t *Tree) stampNow(fact *Fact) uint64 {
+	if !fact.Folder {
+		return t.stamper.stat(fact.Path).sum()
+	}
+	stamp, ok := t.folderStamps.Load(fact.Path)
+	if !ok {
+		stamp = t.stamper.stat(fact.Path).sum()
+		t.folderStamps.Store(fact.Path, stamp)
+	}
+	return stamp.(uint64)
 }
 
 // Remember lets the tree use the facts' digests for files whose stamps have not changed.

@@ -31,10 +31,11 @@ type Tree struct {
 	// FollowLinks lets a link in those folders lead anywhere. It must not be set for a build that keeps a snapshot.
 	FollowLinks bool
 
-	listings sync.Map // *listing by path
-	known    sync.Map // Fact by path
-	search   search
-	stamper  stamper
+	listings     sync.Map // *listing by path
+	folderStamps sync.Map // uint64 by path
+	known        sync.Map // Fact by path
+	search       search
+	stamper      stamper
 }
 
 // New returns the tree under an absolute folder.
@@ -113,6 +114,18 @@ func (l *listing) read(t *Tree, dir string) {
 		l.entries, text = append(l.entries, entry), append(append(text, entry.Name...), 0, kind)
 	}
 	l.fact.Digest = cache.Sum(text)
+}
+
+// factAbout returns the fact about one entry or, for "", about all.
+func (l *listing) factAbout(name string) Fact {
+	fact := l.fact
+	if name != "" {
+		fact.Entry, fact.Digest = name, cache.Digest{}
+		if entry, exact := l.find(name); exact && !entry.Link {
+			fact.Digest = cache.Sum([]byte(entry.Name))
+		}
+	}
+	return fact
 }
 
 // find looks a name up. An accent may be composed either way, as macOS and the others differ. If only

@@ -25,8 +25,8 @@ type View struct {
 }
 
 type factKey struct {
-	path   string
-	folder bool
+	path, entry string
+	folder      bool
 }
 
 // View starts an empty record.
@@ -40,7 +40,7 @@ func (v *View) Record(facts ...Fact) {
 		v.seen = map[factKey]int{}
 	}
 	for _, fact := range facts {
-		key := factKey{fact.Path, fact.Folder}
+		key := factKey{fact.Path, fact.Entry, fact.Folder}
 		if i, ok := v.seen[key]; !ok || v.facts[i].Digest != fact.Digest {
 			v.seen[key], v.facts = len(v.facts), append(v.facts, fact)
 		}
@@ -65,7 +65,13 @@ func (v *View) Facts() (facts []Fact, searched bool) {
 
 // Find returns a path as the disk spells it. It fails alike on every system if the path has the wrong
 // case, and if it or a link on it leaves the allowed folders.
-func (v *View) Find(name string) (string, error) {
+func (v *View) Find(name string) (string, error) { return v.find(name, true) }
+
+// Reach is Find for a path that much work depends on. It adds a fact for the path's last name, where Find
+// has one for the whole folder, so that a new file beside it changes nothing.
+func (v *View) Reach(name string) (string, error) { return v.find(name, false) }
+
+func (v *View) find(name string, wholeFolder bool) (string, error) {
 	found, rest, ok := v.base(path.Clean(name))
 	if !ok {
 		return "", outside("lies")
@@ -76,8 +82,10 @@ func (v *View) Find(name string) (string, error) {
 	for parts := strings.Split(rest, "/"); len(parts) > 0; parts = parts[1:] {
 		l := v.list(found)
 		entry, exact := l.find(parts[0])
-		if !exact || len(parts) == 1 || entry.Link {
+		if !exact || entry.Link || wholeFolder && len(parts) == 1 {
 			v.Record(l.fact)
+		} else { // what lies below does not change if this is renamed in case only, or becomes a link
+			v.Record(l.factAbout(parts[0]))
 		}
 		switch {
 		case errors.Is(l.err, fs.ErrPermission):

@@ -40,13 +40,15 @@ func Write(path string, parts ...[]byte) error {
 
 // Create makes a file that must not exist yet, and its folder if need be.
 func Create(path string) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|noPoll, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|noPoll, 0o666)
+	for tries := 1; ; tries++ { // another build may remove the folder again while it is empty
+		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|noPoll, 0o666)
+		if !errors.Is(err, fs.ErrNotExist) || tries == 4 {
+			return file, err
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
 		}
 	}
-	return file, err
 }
 
 // Rename is os.Rename, tried again for two seconds while a virus scanner, an indexer or a viewer on
