@@ -16,16 +16,14 @@ import (
 
 	"github.com/rigbuild/rigbuild/cli"
 	"github.com/rigbuild/rigbuild/engine/tree"
-	"github.com/rigbuild/rigbuild/rules/builtin"
 )
 
 // asCommand, in the environment, makes the test binary the rigbuild command.
 const asCommand = "RIGBUILD_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
-	addTestReaders()
 	if os.Getenv(asCommand) != "" {
-		cli.Main(builtin.Rules()...)
+		cli.Main(allRules()...)
 	}
 	// Still longer than a tick of the clock of any file system that tests run on.
 	tree.SettleTime = 40 * time.Millisecond
@@ -105,9 +103,11 @@ func (w *workspace) sources() files { return readFolder(w.t, w.root, tree.Output
 type result struct {
 	status         int
 	stdout, stderr string
-	Steps          []struct{ Pass, Subject, Status, Key string }
+	Steps          []reported
 	Jobs           []job
 }
+
+type reported struct{ Pass, Subject, Status, Key string }
 
 type job struct {
 	Target, Name, State, Summary string
@@ -132,7 +132,7 @@ func (r *result) ran() (steps []string) {
 func (w *workspace) run(args ...string) *result {
 	must(w.t, os.Setenv("RIGBUILD_CACHE", w.cache))
 	var stdout, stderr bytes.Buffer
-	status := cli.Run(context.Background(), builtin.Rules(), append([]string{"-C", w.root}, args...), &stdout, &stderr)
+	status := cli.Run(context.Background(), allRules(), append([]string{"-C", w.root}, args...), &stdout, &stderr)
 	return &result{status: status, stdout: stdout.String(), stderr: stderr.String()}
 }
 

@@ -1,3 +1,0 @@
-package reliability
-
-func addTestReaders() {}
