@@ -113,7 +113,7 @@ func Write(entries []Entry) ([]byte, error) {
 		header := &zip.FileHeader{
 			Name: e.Path, Flags: utf8Flag, CreatorVersion: zipVersion, ReaderVersion: zipVersion,
 			CRC32: e.CRC32, CompressedSize64: uint64(len(e.Data)), UncompressedSize64: uint64(e.Size),
-			ModifiedDate: firstDay, //nolint:staticcheck // CreateRaw ignores Modified
+			ModifiedDate: firstDay, // CreateRaw ignores Modified
 		}
 		if e.Deflated {
 			header.Method = zip.Deflate
