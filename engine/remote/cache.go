@@ -33,7 +33,7 @@ func (s *Server) newAction(arguments []string, files []*repb.FileNode, propertie
 		}
 	}
 	outputs := []string{outputName}
-	command, commandErr := s.encode(&repb.Command{Arguments: arguments, OutputPaths: outputs, OutputFiles: outputs, Platform: platform}) //nolint:staticcheck // for servers of version 2.0
+	command, commandErr := s.encode(&repb.Command{Arguments: arguments, OutputPaths: outputs, OutputFiles: outputs, Platform: platform})
 	root, rootErr := s.encode(&repb.Directory{Files: files})
 	whole, err := s.encode(&repb.Action{CommandDigest: command.digest, InputRootDigest: root.digest, Platform: platform, Timeout: durationpb.New(actionTimeout), DoNotCache: !keep})
 	return &action{whole.digest, []*blob{whole, command, root}}, errors.Join(commandErr, rootErr, err)
