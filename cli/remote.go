@@ -55,7 +55,7 @@ func (f *remoteFlags) register(root *cobra.Command) {
 type remoteChoice struct {
 	remote.Options
 	// cache and exec are nil where the workspace decides.
-	cache, exec *rules.ServerURL
+	cache, exec *rules.URL
 	trusted     []string
 	upload      bool
 	jobs        int
@@ -110,14 +110,14 @@ func (a *app) remoteChoice() (c *remoteChoice, err error) {
 	return c, c.readCredentials()
 }
 
-func serverURL(flag, text, variable string) (*rules.ServerURL, error) {
+func serverURL(flag, text, variable string) (*rules.URL, error) {
 	if text == "" {
 		flag, text = variable, os.Getenv(variable)
 	}
 	if text == "" {
 		return nil, nil
 	}
-	url := new(rules.ServerURL)
+	url := new(rules.URL)
 	if err := url.UnmarshalText([]byte(text)); err != nil {
 		return nil, usagef("%s: %w", flag, err)
 	}
@@ -127,7 +127,7 @@ func serverURL(flag, text, variable string) (*rules.ServerURL, error) {
 // readCredentials reads only the environment: a command line is seen by other users, and a workspace is not the user's own.
 func (c *remoteChoice) readCredentials() (err error) {
 	c.trusted = strings.Fields(strings.ToLower(strings.ReplaceAll(os.Getenv("RIGBUILD_REMOTE_TRUST"), ",", " ")))
-	for _, url := range []*rules.ServerURL{c.cache, c.exec} {
+	for _, url := range []*rules.URL{c.cache, c.exec} {
 		if url != nil {
 			c.trusted = append(c.trusted, url.Host)
 		}
@@ -150,15 +150,15 @@ func (c *remoteChoice) readCredentials() (err error) {
 }
 
 // servers returns those that are to be used. Either may be the zero URL.
-func (c *remoteChoice) servers(workspace *rules.RemoteConfig) (shared, farm rules.ServerURL) {
+func (c *remoteChoice) servers(workspace *rules.RemoteConfig) (shared, farm rules.URL) {
 	farm = *cmp.Or(c.exec, &workspace.RemoteExec)
 	return *cmp.Or(c.cache, new(cmp.Or(workspace.RemoteCache, farm))), farm
 }
 
 func (c *remoteChoice) connect(workspace *rules.RemoteConfig) (engine.Remote, func()) {
 	var r engine.Remote
-	servers := map[rules.ServerURL]*remote.Server{}
-	open := func(url rules.ServerURL) *remote.Server {
+	servers := map[rules.URL]*remote.Server{}
+	open := func(url rules.URL) *remote.Server {
 		if servers[url] == nil {
 			opts := c.Options
 			opts.Host, opts.TLS, opts.Trusted = url.Host, url.TLS, slices.Contains(c.trusted, url.Host)

@@ -12,8 +12,8 @@ import (
 
 // RemoteConfig is what WORKSPACE.hcl says of a team's servers. It has no place for a secret.
 type RemoteConfig struct {
-	RemoteCache    ServerURL         `attr:"remote_cache" help:"The shared cache to read, as \"grpcs://HOST:PORT\", or \"grpc://HOST:PORT\" without TLS."`
-	RemoteExec     ServerURL         `attr:"remote_exec" help:"The farm that runs what no cache has. It is the shared cache too, unless remote_cache names another."`
+	RemoteCache    URL               `attr:"remote_cache" help:"The shared cache to read, as \"grpcs://HOST:PORT\", or \"grpc://HOST:PORT\" without TLS."`
+	RemoteExec     URL               `attr:"remote_exec" help:"The farm that runs what no cache has. It is the shared cache too, unless remote_cache names another."`
 	RemoteInstance string            `attr:"remote_instance" help:"The instance name that the servers expect."`
 	RemotePlatform map[string]string `attr:"remote_platform" help:"The platform properties by which the farm chooses a worker."`
 }
@@ -35,16 +35,16 @@ func hideURLs(err error) {
 	}
 }
 
-// ServerURL is the address of a Remote Execution API server. The zero ServerURL is none, which is written "off".
-type ServerURL struct {
+// URL is the address of a Remote Execution API server. The zero URL is none, which is written "off".
+type URL struct {
 	// Host is HOST:PORT, in lower case.
 	Host string
 	TLS  bool
 }
 
 // UnmarshalText's errors quote nothing, since a mistaken URL may hold a password.
-func (u *ServerURL) UnmarshalText(text []byte) error {
-	if *u = (ServerURL{}); string(text) == "off" {
+func (u *URL) UnmarshalText(text []byte) error {
+	if *u = (URL{}); string(text) == "off" {
 		return nil
 	}
 	parsed, err := url.Parse(string(text))
@@ -65,7 +65,7 @@ func (u *ServerURL) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (u ServerURL) String() string {
+func (u URL) String() string {
 	switch {
 	case u.Host == "":
 		return "off"
