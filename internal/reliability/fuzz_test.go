@@ -1,0 +1,149 @@
+package reliability
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rigbuild/rigbuild/cache"
+	"github.com/rigbuild/rigbuild/internal/synth"
+	"github.com/rigbuild/rigbuild/passes/x42"
+	"github.com/rigbuild/rigbuild/schema"
+)
+
+// expectNoCrash takes success and refusal alike.
+func expectNoCrash(t *testing.T, r *result) {
+	if r.status > 2 || strings.Contains(r.stderr, " crashed: ") || strings.Contains(r.stderr, "report this") {
+		t.Fatalf("exit status %d:\n%s", r.status, r.stderr)
+	}
+}
+
+// fuzzExport takes a source all the way to both formats, and reads what was written.
+func fuzzExport(f *testing.F, name string, seeds ...string) {
+	w := newWorkspace(f, files{"b.bin": gltfBuffer(0), "rigs/rig.ma": mayaRig(0), "rigs/parts/leg.ma": mayaLeg(0)})
+	for _, seed := range seeds {
+		f.Add([]byte(seed))
+	}
+	export := func(t *testing.T, from, to string, more ...string) (done bool) {
+		// A low rate keeps a clip that has become hours long from passing for a hang.
+		r := w.run(append([]string{"export", from, "-o", to, "--no-cache", "--set", "fps=4", "--set", "exclude_materials=[]"}, more...)...)
+		expectNoCrash(t, r)
+		return r.status == 0
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		w.t = t
+		w.write(name, string(data))
+		if !export(t, name, "out.x42", "--verify", "--set", "tangents=true") {
+			return
+		}
+		written, err := os.ReadFile(w.path("out.x42"))
+		must(t, err)
+		_, err = x42.Decode(written)
+		if must(t, err); export(t, name, "out.glb") {
+			export(t, "out.glb", "out.x42")
+		}
+	})
+}
+
+func FuzzExportGLTF(f *testing.F) {
+	awkward := synth.RandomRig(1, synth.RigOptions{NonUniformScale: true, Mirrored: true, MaxJoints: 4, MaxWeights: 6})
+	fuzzExport(f, "in.gltf", gltfText(0), glb(1), string(awkward.GLB()))
+}
+
+func FuzzExportFBX(f *testing.F) { fuzzExport(f, "in.fbx", fbxText(0), fbxBinary(0)) }
+
+func FuzzExportMaya(f *testing.F) { fuzzExport(f, "in.ma", mayaShot(0), mayaRig(0), mayaLeg(0)) }
+
+func FuzzX42(f *testing.F) {
+	for _, name := range []string{"props/a.x42", "bug/bug.x42"} {
+		f.Add([]byte(cleanOutputs(f, studio())[name]))
+	}
+	w := newWorkspace(f, nil)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if _, err := x42.Decode(data); err == nil {
+			w.t = t
+			w.write("in.x42", string(data))
+			expectNoCrash(t, w.run("inspect", "in.x42"))
+			expectNoCrash(t, w.run("diff", "in.x42", "in.x42"))
+		}
+	})
+}
+
+func FuzzLabel(f *testing.F) {
+	for _, seed := range []string{"//a/b:c", ":c", "b:c", "//a", "//...", "../x/...:all", `a\b:c`, "//:all", "//a/f.fbx"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var label, again schema.Label
+		if label.Resolve(text, "from/here") == nil {
+			if err := again.Resolve(label.String(), "elsewhere"); err != nil || again != label || !fs.ValidPath(schema.Folder(label.Package)) {
+				t.Errorf("%q is %#v, which reads back as %#v (%v)", text, label, again, err)
+			}
+		}
+		if pattern, err := schema.ParsePattern(text, "from/here"); err == nil && !fs.ValidPath(schema.Folder(pattern.Package)) {
+			t.Errorf("%q lies outside the workspace: %#v", text, pattern)
+		}
+	})
+}
+
+func FuzzLedger(f *testing.F) {
+	const name = "rigbuild-out/.rigbuild/outputs"
+	mine := files{"WORKSPACE.hcl": "", "mine.txt": "mine"}
+	w := newWorkspace(f, mine)
+	for _, path := range []string{"rigbuild-out/a.x42", "mine.txt", "rigbuild-out/../mine.txt", `rigbuild-out/..\\mine.txt`} {
+		f.Add("\n" + cache.Sum([]byte("mine")).String() + "\t\"\"\t\"" + path + "\"")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		w.t = t
+		w.write("rigbuild-out/a.x42", "mine")
+		w.write(name, text)
+		w.expect(w.run("clean"), 0)
+		if changed := differences(w.sources(), mine); changed != nil {
+			t.Fatalf("clean removed %q", changed)
+		}
+	})
+}
+
+// The next two put right checksums on their inputs, which damage does not. So a build may be misled, but it must end.
+
+func FuzzSnapshot(f *testing.F) {
+	w := newWorkspace(f, withProbe(files{"WORKSPACE.hcl": ""}, "warn"))
+	w.build()
+	names, _ := filepath.Glob(filepath.Join(w.cache, "snapshots", "*"))
+	sound, err := os.ReadFile(names[0])
+	must(f, err)
+	f.Add(sound[:len(sound)-crc32.Size])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		w.t = t
+		must(t, os.WriteFile(names[0], binary.LittleEndian.AppendUint32(data[:len(data):len(data)], crc32.ChecksumIEEE(data)), 0o666))
+		expectNoCrash(t, w.run("--manifest", w.report))
+	})
+}
+
+func FuzzRecord(f *testing.F) {
+	w := newWorkspace(f, withProbe(files{"WORKSPACE.hcl": ""}, "warn"))
+	var key cache.Digest
+	_, err := hex.Decode(key[:], []byte(w.build().Steps[0].Key))
+	must(f, err)
+	withCache := func(t testing.TB, use func(*cache.Cache)) {
+		store, err := cache.Open(cache.Options{Dir: w.cache, MaxSize: 1 << 20})
+		must(t, err)
+		defer store.Close()
+		use(store)
+	}
+	var sound []byte
+	withCache(f, func(store *cache.Cache) { sound = store.Get(key) })
+	f.Add(sound)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		w.t = t
+		withCache(t, func(store *cache.Cache) { store.Put(key, data) })
+		must(t, os.RemoveAll(w.path("rigbuild-out")))
+		expectNoCrash(t, w.run("cache", "verify"))
+		expectNoCrash(t, w.run("--explain"))
+	})
+}
