@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/blake3"
+
 	"github.com/rigbuild/rigbuild/cache"
 )
 
@@ -31,18 +33,26 @@ var sources embed.FS
 // for one source tree on every system and processor, however it was built.
 var Identity = sync.OnceValue(func() cache.Digest {
 	toolchain, _, _ := strings.Cut(runtime.Version(), " ")
-	parts := [][]byte{[]byte(toolchain)}
-	_ = fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, _ error) error { // embedded files cannot fail
-		if !entry.IsDir() && !strings.HasSuffix(name, "_test.go") {
-			text, _ := sources.ReadFile(name)
-			if bytes.IndexByte(text, '\r') >= 0 {
-				text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-			}
-			parts = append(parts, []byte("\x00"+name+"\x00"), text)
+	h := blake3.New()
+	text := append(make([]byte, 0, 128<<10), toolchain...)                             // BLAKE3 is fastest on long pieces
+	_ = fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, _ error) error { // embedded files cannot fail, nor can a hash
+		if entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return nil
+		}
+		file, _ := sources.Open(name)
+		whole := bytes.NewBuffer(append(append(append(text, 0), name...), 0))
+		_, _ = whole.ReadFrom(file)
+		if text = whole.Bytes(); bytes.IndexByte(text, '\r') >= 0 {
+			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+		}
+		if len(text) > 64<<10 {
+			_, _ = h.Write(text)
+			text = text[:0]
 		}
 		return nil
 	})
-	return cache.Sum(bytes.Join(parts, nil))
+	_, _ = h.Write(text)
+	return cache.Digest(h.Sum(nil))
 })
 
 // Covers reports whether Identity stands for the Go package with an import path.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rigbuild/rigbuild"
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
@@ -74,6 +75,7 @@ func (s *Session) Close() {
 // startEngine opens the cache. One that cannot be used costs time, and nothing else.
 func (s *Session) startEngine() *engine.Engine {
 	s.start.Do(func() {
+		go rigbuild.Identity() // while the first source is read
 		if s.Cache.Dir != "" {
 			store, err := cache.Open(s.Cache)
 			if err == nil {

@@ -8,7 +8,6 @@ package cache
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,34 +17,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/zeebo/blake3"
 )
-
-// Digest is a BLAKE3 hash.
-type Digest [32]byte
-
-// hashers spares each sum the clearing of ten kilobytes of state.
-var hashers = sync.Pool{New: func() any { return blake3.New() }}
-
-// Sum hashes the parts as one text.
-func Sum(parts ...[]byte) (d Digest) {
-	if len(parts) == 1 && len(parts[0]) <= 1024 {
-		return blake3.Sum256(parts[0])
-	}
-	h := hashers.Get().(*blake3.Hasher)
-	defer hashers.Put(h)
-	h.Reset()
-	for _, part := range parts {
-		_, _ = h.Write(part) // a hash takes everything
-	}
-	h.Sum(d[:0])
-	return d
-}
-
-func (d Digest) String() string { return hex.EncodeToString(d[:]) }
-
-// MarshalText writes the digest in hexadecimal, for JSON.
-func (d Digest) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // DefaultMaxSize is the size in bytes to which a cache is kept unless its Options say otherwise.
 const DefaultMaxSize = 10 << 30
@@ -171,7 +143,7 @@ func (c *Cache) Put(key Digest, record []byte) {
 	c.pending[key] = stored
 }
 
-// PutBlob stores the parts as one blob, which may then be changed or dropped. If that fails, it returns
+// PutBlob stores the parts as one blob. They must never change, since they are written later. If that fails, it returns
 // a place at which nothing is found.
 func (c *Cache) PutBlob(parts [][]byte) Place {
 	place, err := c.packs.add(parts)

@@ -35,6 +35,7 @@ type index struct {
 	records *bolt.Bucket
 	pages   *pages
 	holding bool
+	wanted  bool // since the last call of release
 	givenUp bool
 }
 
@@ -128,7 +129,7 @@ func (x *index) get(key Digest) (sealed []byte) {
 				return err
 			}
 		}
-		if x.records != nil {
+		if x.wanted = true; x.records != nil {
 			x.pages.checkPath(key[:])
 			sealed = bytes.Clone(x.records.Get(key[:]))
 		}
@@ -204,9 +205,18 @@ func (x *index) close() {
 	x.givenUp = true
 }
 
+// release holds on for another while if the index is in use and no writer is waiting, since a new map of
+// the file costs a page fault for each page that is looked at again.
 func (x *index) release() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	if x.db != nil && x.wanted {
+		if free, _ := x.gate.TryRLock(); free && x.gate.Unlock() == nil {
+			x.wanted = false
+			time.AfterFunc(holdFor, x.release)
+			return
+		}
+	}
 	x.letGo()
 }
 

@@ -29,7 +29,7 @@ type packs struct {
 	mu      sync.Mutex
 	file    *os.File
 	id      uint64
-	written int64  // bytes of the pack that are in its file
+	written int64  // bytes of the pack that have gone to the writer
 	buffer  []byte // what follows them
 	weight  int64  // of the pack and of the records that are evicted with it
 	added   int64  // since the last flush
@@ -38,6 +38,7 @@ type packs struct {
 	// used holds the packs whose time is to be renewed, for eviction.
 	used    map[uint64]bool
 	readers map[uint64]*reader
+	writer  writer
 }
 
 // reader is an open pack.
@@ -59,7 +60,7 @@ func (p *packs) path(id uint64) string { return filepath.Join(p.dir, fmt.Sprintf
 func (p *packs) reserve(size int) error {
 	if p.failed == nil && p.file != nil && p.weight >= p.limit {
 		p.drain()
-		p.failed, p.file = errors.Join(p.failed, p.file.Close()), nil
+		p.failed, p.file = errors.Join(p.writer.wait(), p.file.Close()), nil
 	}
 	if p.failed == nil && p.file == nil {
 		p.id, p.written, p.weight = rand.Uint64()|1, 0, 0
@@ -70,16 +71,25 @@ func (p *packs) reserve(size int) error {
 	return p.failed
 }
 
-func (p *packs) write(data []byte) {
-	if p.failed == nil && len(data) > 0 {
-		_, p.failed = p.file.Write(data)
+func (p *packs) write(data []byte, isBuffer bool) {
+	if p.failed == nil {
+		p.failed = p.writer.add(piece{p.file, data, isBuffer})
 	}
 	p.written += int64(len(data))
 }
 
 func (p *packs) drain() {
-	p.write(p.buffer)
-	p.buffer = p.buffer[:0]
+	if len(p.buffer) > 0 {
+		p.write(p.buffer, true)
+		p.buffer = nil
+	}
+}
+
+// settle returns once all that was added is in the file.
+func (p *packs) settle() {
+	if p.drain(); p.failed == nil {
+		p.failed = p.writer.wait()
+	}
 }
 
 func (p *packs) home(recordSize int) (uint64, error) {
@@ -100,18 +110,19 @@ func (p *packs) add(parts [][]byte) (Place, error) {
 		return Place{}, err
 	}
 	place := Place{p.id, p.written + int64(len(p.buffer)), int64(size)}
-	if p.added += place.Size; p.buffer == nil {
-		p.buffer = make([]byte, 0, bufferSize)
-	}
+	p.added += place.Size
 	for _, part := range parts {
 		if len(p.buffer)+len(part) > bufferSize {
 			p.drain()
 		}
 		if len(part) > bufferSize {
-			p.write(part)
-		} else {
-			p.buffer = append(p.buffer, part...)
+			p.write(part, false)
+			continue
 		}
+		if p.buffer == nil {
+			p.buffer = p.writer.buffer()
+		}
+		p.buffer = append(p.buffer, part...)
 	}
 	return place, p.failed
 }
@@ -119,7 +130,7 @@ func (p *packs) add(parts [][]byte) (Place, error) {
 func (p *packs) flush() (added int64, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.drain()
+	p.settle()
 	added, p.added = p.added, 0
 	return added, p.failed
 }
@@ -161,8 +172,8 @@ func (p *packs) acquire(place Place) (*reader, error) {
 	if errors.Is(p.failed, fs.ErrClosed) {
 		return nil, p.failed
 	}
-	if place.Pack == p.id && place.Offset+place.Size > p.written {
-		p.drain()
+	if place.Pack == p.id {
+		p.settle()
 	}
 	r := p.readers[place.Pack]
 	if r == nil {
@@ -193,7 +204,7 @@ func (p *packs) close() (used map[uint64]bool) {
 		_ = r.Close()
 	}
 	if p.file != nil {
-		_ = p.file.Close()
+		_, _ = p.writer.wait(), p.file.Close()
 	}
 	now := time.Now()
 	for id := range p.used {

@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rigbuild/rigbuild/internal/heap"
 	"github.com/rigbuild/rigbuild/internal/subprocess"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/rules/builtin"
@@ -25,12 +25,9 @@ const (
 	exitInterrupted = 130
 )
 
-// spareHeap is garbage that may pile up before the collector runs. Most commands end before that.
-const spareHeap = 32 << 20
-
 // Main runs the command that the process's arguments name, and exits.
 func Main(rules ...rules.Rule) {
-	ballast := make([]byte, spareHeap) // never touched, so it takes no memory itself
+	heap.Prepare()
 	ctx, interrupt := context.WithCancel(context.Background())
 	go func() {
 		signals := make(chan os.Signal, 1)
@@ -42,7 +39,6 @@ func Main(rules ...rules.Rule) {
 	status := Run(ctx, rules, os.Args[1:], os.Stdout, os.Stderr)
 	interrupt()
 	subprocess.Wait()
-	runtime.KeepAlive(ballast)
 	os.Exit(status)
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/internal/flat"
+	"github.com/rigbuild/rigbuild/internal/heap"
 	"github.com/rigbuild/rigbuild/internal/parallel"
 )
 
@@ -47,10 +49,7 @@ func newStep(t *Task, pass *passInfo, in *flat.Encoding) *step {
 			if _, isFile := r.(*File); isFile {
 				s.files = append(s.files, c)
 			}
-			if parts, fresh := c.seal(true, digest, 0); fresh && t.job.Cache != nil { // made by a job, outside any pass
-				c.Place = t.job.Cache.PutBlob(parts)
-			}
-			digest = c.Digest
+			digest = c.seal(t.job.Cache, digest, nil).Digest // a job may have made it, outside any pass
 		}
 		text = append(text, digest[:]...)
 	}
@@ -174,6 +173,7 @@ func (s *step) executePipeline(known *result) (*result, error) {
 			need += file.Place.Size * memoryPerByte
 		}
 		need = min(need, j.Memory)
+		heap.Expect(need / 4)
 		if err := j.memory.Acquire(j.ctx, need); err != nil {
 			return nil, err
 		}
@@ -213,16 +213,13 @@ func (s *step) call(t *Task, known *result) (*result, error) {
 		if res.cells[i] = c; c == nil {
 			return
 		}
-		if parts, fresh := c.seal(store != nil, key, i); fresh && store != nil {
-			if known != nil && i < len(known.Values) && known.Values[i].Digest == c.Digest {
-				c.Place = known.Values[i].Place
-			} else {
-				c.Place = store.PutBlob(parts)
-			}
+		var same *stored
+		if known != nil && i < len(known.Values) {
+			same = &known.Values[i]
 		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		res.Values[i] = c.stored
+		origin := key
+		binary.LittleEndian.PutUint32(origin[:], uint32(i))
+		res.Values[i] = c.seal(store, origin, same)
 	}
 	if err := protect(s.name, func() error {
 		if store != nil && len(out.Refs) > 1 && s.large() {

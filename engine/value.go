@@ -137,25 +137,33 @@ func (c *cell) bytes(store *cache.Cache) ([]byte, error) {
 	return store.Blob(c.Place, c.Digest), nil
 }
 
-// seal gives a new value its digest, and returns its bytes if they are to be stored. Hashing the content
-// is worth nothing without a cache, so the step's key and the value's number stand in for it.
-func (c *cell) seal(cached bool, origin cache.Digest, number int) (parts [][]byte, fresh bool) {
+// seal gives a new value its digest, and puts it in store unless it turns out to be the known one. Hashing
+// is worth nothing without a store, so then origin, which is unique to the value, stands in unless it is zero.
+func (c *cell) seal(store *cache.Cache, origin cache.Digest, known *stored) stored {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.encode == nil {
-		return nil, false
+		return c.stored
 	}
-	parts, c.encode = c.encode(), nil
+	parts := c.encode()
 	for _, part := range parts {
 		c.Place.Size += int64(len(part))
 	}
-	if _, isBlob := c.value.(*[]byte); cached || isBlob {
+	if c.encode = nil; store != nil && known == nil { // first, so that it is written while it is hashed
+		c.Place = store.PutBlob(parts)
+	}
+	if _, isBlob := c.value.(*[]byte); store != nil || isBlob || origin == (cache.Digest{}) {
 		c.Digest = cache.Sum(parts...)
 	} else {
-		c.Digest = cache.Sum(append(origin[:], byte(number), byte(number>>8), byte(number>>16), byte(number>>24)))
+		c.Digest = origin
 	}
-	return parts, true
+	if store != nil && known != nil {
+		if c.Place = known.Place; known.Digest != c.Digest {
+			c.Place = store.PutBlob(parts)
+		}
+	}
+	return c.stored
 }
 
 // Seal gives a blob that a job made outside any pass its digest.
-func Seal(blob Blob) { blob.cell.seal(false, cache.Digest{}, 0) }
+func Seal(blob Blob) { blob.cell.seal(nil, cache.Digest{}, nil) }

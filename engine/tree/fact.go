@@ -10,6 +10,7 @@ import (
 
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/internal/heap"
 )
 
 // MaxFileSize is the size in bytes of the largest file that a build reads.
@@ -118,13 +119,13 @@ func (t *Tree) read(name string, buffer []byte) (Fact, []byte, error) {
 	}
 	stamp := meta.stamp()
 	if int64(cap(buffer)) < meta.size {
-		buffer = make([]byte, meta.size)
+		buffer = heap.Bytes(int(meta.size))
 	}
-	n, err := io.ReadFull(file, buffer[:meta.size])
+	n, digest, err := cache.ReadAndSum(file, buffer[:meta.size])
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) { // a file may shrink under a save
 		return fact, buffer, unreadable(err)
 	}
-	fact.Stamp, fact.Digest = stamp, cache.Sum(buffer[:n])
+	fact.Stamp, fact.Digest = stamp, digest
 	return fact, buffer[:n], nil
 }
 

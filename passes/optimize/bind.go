@@ -80,17 +80,14 @@ func BindVertices(in BindInput) (*Binding, *Probes, error) {
 			binding.Exported[i] = b.influences[into].final
 		}
 	}
+	runs := b.bindMeshes(binding)
 	stored, still := geom.EmptyBox(), geom.EmptyBox()
-	for m := range binding.Meshes {
-		mesh := &binding.Meshes[m]
-		*mesh = b.bindMesh(m)
-		box, placed := geom.EmptyBox(), binding.Place(in.Geometry, m)
-		for v := range placed.Positions {
-			box.Add(placed.Position(v))
+	for i := range runs {
+		mesh := &binding.Meshes[runs[i].mesh]
+		if stored.Merge(runs[i].box); len(mesh.Weights) == 1 && mesh.Weights[0].Count() == 1 && mesh.Weights[0].Influence[0] == Static {
+			still.Merge(runs[i].box)
 		}
-		if stored.Merge(box); len(mesh.Weights) == 1 && mesh.Weights[0].Count() == 1 && mesh.Weights[0].Influence[0] == Static {
-			still.Merge(box)
-		}
+		b.drifts = append(b.drifts, &runs[i].drift)
 	}
 	binding.Vertices = rangesOf(stored)
 	return binding, b.probes(binding, still), nil
@@ -99,7 +96,7 @@ func BindVertices(in BindInput) (*Binding, *Probes, error) {
 type binder struct {
 	BindInput
 	influences []boundInfluence // for each of Measures.Influences
-	drift      driftTable
+	drifts     []*driftTable
 }
 
 // boundInfluence is a live influence of the source after merging.
@@ -113,6 +110,7 @@ type boundInfluence struct {
 	// fromStored is unset if toStored has no inverse, which only a space of one influence may lack.
 	fromStored *geom.Affine
 	final      uint16
+	mirrored   bool
 }
 
 // of returns the influence that stands for one of the skin's.
@@ -189,7 +187,7 @@ func (b *binder) mergeOnBones() []Anchor {
 	m := merger{model.None: {{Static, geom.Identity()}}}
 	for i := range b.standing {
 		influence, space := &b.influences[i], &b.influences[b.space(i)]
-		if !space.moving {
+		if influence.mirrored = influence.Matrix.Det() < 0; !space.moving {
 			continue
 		}
 		final := influence.Anchor
@@ -205,113 +203,7 @@ func (b *binder) mergeOnBones() []Anchor {
 			finals = append(finals, final)
 		}
 		influence.final, influence.Matrix = uint16(min(id, math.MaxUint16)), finals[id].Matrix.Mul(space.toStored)
+		influence.mirrored = influence.Matrix.Det() < 0
 	}
 	return finals
-}
-
-func (b *binder) bindMesh(m int) BoundMesh {
-	skin, positions := &b.Skin.Meshes[m], b.Geometry.Meshes[m].Positions
-	space := &b.influences[b.space(b.of(skin.Weights[0].Influence[0]))]
-	mesh := BoundMesh{Matrix: space.toStored, Weights: make([]Weights, len(skin.Weights)), Mirrored: make([]bool, len(skin.Weights))}
-	spill := skin.Spill
-	for v := range skin.Weights {
-		w := &skin.Weights[v]
-		strongest := &b.influences[b.of(w.Influence[0])]
-		mesh.Mirrored[v] = strongest.Matrix.Det() < 0
-		var dropped []model.Spill
-		dropped, spill = model.CutSpill(spill, v)
-		var kept [model.MaxWeights]float64
-		mesh.Weights[v], kept = b.round(w, space.moving)
-		if w.Weight[1] > 0 || len(dropped) > 0 {
-			b.drift.add(b.Measures, positions[v].Wide(), w, &kept, dropped)
-		}
-	}
-	mesh.Weights, mesh.Mirrored = model.Shorten(mesh.Weights), model.Shorten(mesh.Mirrored)
-	if !space.moving && space.fromStored != nil {
-		mesh.Matrix, mesh.Posed = geom.Identity(), b.pose(&b.Geometry.Meshes[m].Vertices, skin)
-	}
-	return mesh
-}
-
-// round restates a vertex's weights on the exported influences, in whole steps that keep their total.
-// kept is what that leaves to each of the source's influences. A vertex that nothing moves is posed
-// exactly instead, and loses nothing.
-func (b *binder) round(w *model.Weights, moving bool) (out Weights, kept [model.MaxWeights]float64) {
-	var (
-		exact [model.MaxWeights]float64
-		place [model.MaxWeights]int
-		used  int
-		total float64
-	)
-	count, steps := w.Count(), b.Profile.WeightSteps
-	for i := range count {
-		final := b.influences[b.of(w.Influence[i])].final
-		for place[i] < used && out.Influence[place[i]] != final {
-			place[i]++
-		}
-		used, out.Influence[place[i]] = max(used, place[i]+1), final
-		kept[i] = float64(w.Weight[i])
-		exact[place[i]] += kept[i]
-		total += kept[i]
-	}
-	if used == 1 || !moving {
-		out.Weight[0] = uint16(steps)
-		return out, kept
-	}
-	// Round down, then give the steps left over to the largest remainders.
-	var remainder [model.MaxWeights]float64
-	left := steps
-	for p := range used {
-		scaled := float64(exact[p] * (float64(steps) / total))
-		out.Weight[p] = uint16(scaled)
-		remainder[p], left = scaled-float64(out.Weight[p]), left-int(out.Weight[p])
-	}
-	for ; left > 0; left-- {
-		best := 0
-		for p := 1; p < used; p++ {
-			if remainder[p] > remainder[best] {
-				best = p
-			}
-		}
-		out.Weight[best]++
-		remainder[best]--
-	}
-	for i := range count {
-		kept[i] = float64(kept[i] * (float64(out.Weight[place[i]]) / (exact[place[i]] * float64(steps))))
-	}
-	for p := 1; p < used; p++ {
-		for q := p; q > 0 && out.Weight[q] > out.Weight[q-1]; q-- {
-			out.Weight[q], out.Weight[q-1] = out.Weight[q-1], out.Weight[q]
-			out.Influence[q], out.Influence[q-1] = out.Influence[q-1], out.Influence[q]
-		}
-	}
-	for p := out.Count(); p < used; p++ {
-		out.Influence[p] = 0
-	}
-	return out, kept
-}
-
-// pose skins a mesh once and for all.
-func (b *binder) pose(vertices *model.Vertices, skin *model.MeshSkin) model.Vertices {
-	posed := model.Vertices{
-		Positions: make([]geom.Vec3f, len(vertices.Positions)),
-		Normals:   make([]geom.Vec3f, len(vertices.Normals)),
-		Tangents:  make([]geom.Vec4f, len(vertices.Tangents)),
-	}
-	placed := Placed{Vertices: *vertices}
-	for v := range posed.Positions {
-		if v < len(skin.Weights) {
-			w := skin.Weights[v]
-			var slots [model.MaxWeights]geom.Affine
-			for i := range w.Count() {
-				slots[i], w.Influence[i] = b.influences[b.of(w.Influence[i])].Matrix, uint32(i)
-			}
-			placed.setMatrix(w.Blend(slots[:]))
-		}
-		posed.Positions[v], posed.Normals[v] = placed.Position(v).Narrow(), placed.Normal(v).Narrow()
-		if len(posed.Tangents) > 0 {
-			posed.Tangents[v] = placed.Tangent(v)
-		}
-	}
-	return posed
 }

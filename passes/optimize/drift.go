@@ -36,6 +36,8 @@ func (d *Drift) bound(from, to *geom.Affine, floor float64) float64 {
 // driftTable collects the vertices whose weights changed.
 type driftTable struct {
 	places map[uint64]int32
+	// recent spares most look-ups in places. It holds one more than the place of a pair with each hash.
+	recent [64]int32
 	pairs  []driftPair
 	moves  []driftMove
 	gains  []gain
@@ -58,17 +60,20 @@ type gain struct {
 	amount    float64
 }
 
-// add records a vertex that has weights w and dropped in the source, and kept in the export.
-func (t *driftTable) add(measures *Measures, at geom.Vec3, w *model.Weights, kept *[model.MaxWeights]float64, dropped []model.Spill) {
+// add records a vertex that has weights w and dropped in the source, and kept in the export. Up to toCome more follow.
+func (t *driftTable) add(measures *Measures, at geom.Vec3, w *model.Weights, kept *[model.MaxWeights]float64, dropped []model.Spill, toCome int) {
 	const nothing = 1e-7 // the rounding of a float32
 	sourceShare, moved := model.KeptShare(dropped), 0.0
 	t.gains = t.gains[:0]
 	for i := range w.Count() {
 		amount := kept[i] - float64(float64(w.Weight[i])*sourceShare)
-		t.gains, moved = append(t.gains, gain{measures.Index[w.Influence[i]], amount}), moved+max(amount, 0)
+		t.gains, moved = append(t.gains, gain{measures.Index[w.Influence[i]], amount}), moved+float64(0.5*(amount+math.Abs(amount)))
 	}
 	if moved < nothing {
 		return
+	}
+	if t.moves == nil {
+		t.moves = make([]driftMove, 0, toCome*3/2)
 	}
 	for _, s := range dropped {
 		t.gains = append(t.gains, gain{measures.Index[s.Influence], -float64(s.Weight)})
@@ -89,8 +94,11 @@ func (t *driftTable) add(measures *Measures, at geom.Vec3, w *model.Weights, kep
 	}
 }
 
-func (t *driftTable) move(from, to uint32, at geom.Vec3, share float64) {
-	from, to = min(from, to), max(from, to)
+func (t *driftTable) place(from, to uint32) int32 {
+	recent := &t.recent[(from*13+to)%uint32(len(t.recent))]
+	if *recent > 0 && t.pairs[*recent-1].from == from && t.pairs[*recent-1].to == to {
+		return *recent - 1
+	}
 	key := uint64(from)<<32 | uint64(to)
 	place, ok := t.places[key]
 	if !ok {
@@ -100,13 +108,30 @@ func (t *driftTable) move(from, to uint32, at geom.Vec3, share float64) {
 		place = int32(len(t.pairs))
 		t.places[key], t.pairs = place, append(t.pairs, driftPair{from: from, to: to})
 	}
+	*recent = place + 1
+	return place
+}
+
+func (t *driftTable) move(from, to uint32, at geom.Vec3, share float64) {
 	// The centre leans to the vertices that move the most, since they set the bound.
-	pair, weight := &t.pairs[place], float64(share*share)
-	pair.sum, pair.weight = pair.sum.Add(at.Scale(weight)), pair.weight+weight
+	place, weight := t.place(min(from, to), max(from, to)), float64(share*share)
+	t.pairs[place].add(at.Scale(weight), weight)
 	t.moves = append(t.moves, driftMove{at.Narrow(), float32(share), place})
 }
 
-func (t *driftTable) finish(measures *Measures) (slots []Slot, drifts []Drift) {
+func (p *driftPair) add(sum geom.Vec3, weight float64) {
+	p.sum, p.weight = p.sum.Add(sum), p.weight+weight
+}
+
+// joinDrifts gives each pair of influences in any of the tables its Drift.
+func joinDrifts(tables []*driftTable, measures *Measures) (slots []Slot, drifts []Drift) {
+	var all driftTable
+	for _, t := range tables {
+		for _, pair := range t.pairs {
+			place := all.place(pair.from, pair.to)
+			all.pairs[place].add(pair.sum, pair.weight)
+		}
+	}
 	places := map[uint32]int32{}
 	slotOf := func(influence uint32) int32 {
 		if _, ok := places[influence]; !ok {
@@ -115,13 +140,25 @@ func (t *driftTable) finish(measures *Measures) (slots []Slot, drifts []Drift) {
 		}
 		return places[influence]
 	}
-	drifts = make([]Drift, len(t.pairs))
-	for i, pair := range t.pairs {
+	drifts = make([]Drift, len(all.pairs))
+	for i, pair := range all.pairs {
 		drifts[i] = Drift{Centre: pair.sum.Scale(1 / pair.weight), From: slotOf(pair.from), To: slotOf(pair.to)}
 	}
-	for _, move := range t.moves {
-		d, share := &drifts[move.pair], float64(move.share)
-		d.Share, d.Lever = max(d.Share, share), max(d.Lever, float64(share*move.at.Wide().Sub(d.Centre).Len()))
+	var joined []*Drift
+	for _, t := range tables {
+		joined = joined[:0]
+		for _, pair := range t.pairs {
+			joined = append(joined, &drifts[all.place(pair.from, pair.to)])
+		}
+		for i := range t.moves {
+			d, share := joined[t.moves[i].pair], float64(t.moves[i].share)
+			if share > d.Share {
+				d.Share = share
+			}
+			if lever := float64(share * t.moves[i].at.Wide().Sub(d.Centre).Len()); lever > d.Lever {
+				d.Lever = lever
+			}
+		}
 	}
 	return slots, drifts
 }

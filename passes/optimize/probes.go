@@ -82,7 +82,7 @@ func (b *binder) probes(binding *Binding, still geom.Box) *Probes {
 	for _, n := range b.Keep {
 		addShell(n, geom.Identity())
 	}
-	p.Slots, p.Drifts = b.drift.finish(b.Measures)
+	p.Slots, p.Drifts = joinDrifts(b.drifts, b.Measures)
 	p.followNodes(b.Rig)
 	return p
 }

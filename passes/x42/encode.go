@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/internal/parallel"
 )
 
 // Encode writes the file, little-endian. A count that the format cannot hold is an error.
@@ -26,7 +27,7 @@ func (f *File) Encode() ([]byte, error) {
 		}
 	}
 	f.encodeAnimation(data, &l)
-	f.encodeGroups(data, &l)
+	f.encodeGroups(data, &l, t.groups)
 	copy(l.of(data, nameSection), t.names.blob)
 	return data, nil
 }
@@ -158,37 +159,57 @@ func (f *File) encodeAnimation(data []byte, l *layout) {
 	}
 }
 
-// encodeGroups appends to each section in place.
-func (f *File) encodeGroups(data []byte, l *layout) {
-	start := func(section int) []byte { return l.of(data, section)[:0] }
-	positions, weights, normals, bases := start(vertexSection), start(weightSection), start(normalSection), start(basisSection)
-	uvs, colors, indices := start(uvSection), start(colorSection), start(indexSection)
-	for _, g := range f.Groups {
-		for i := range g.Vertices {
-			v := &g.Vertices[i]
-			positions = put(put(put(positions, v.Position[0]), v.Position[1]), v.Position[2])
-			if f.Flags&HasNormals != 0 {
-				normals = append(normals, byte(v.Normal[0]), byte(v.Normal[1]), byte(v.Normal[2]))
-			}
-			if f.Flags&HasTangents != 0 {
-				for _, part := range v.Basis {
-					bases = append(bases, byte(part))
-				}
-			}
-			if f.Flags&HasUVs != 0 {
-				uvs = put(put(uvs, v.UV[0]), v.UV[1])
-			}
-			if f.Flags&HasColors != 0 {
-				colors = append(colors, v.Color[:]...)
-			}
-			for w := range g.MaxWeights {
-				if weights = append(weights, g.Weights[i].Slot[w]); w < g.MaxWeights-1 {
-					weights = append(weights, g.Weights[i].Weight[w])
-				}
+func (f *File) encodeGroups(data []byte, l *layout, records []groupRecord) {
+	weightsAt := make([]int, len(records)+1)
+	for g, group := range f.Groups {
+		weightsAt[g+1] = weightsAt[g] + len(group.Vertices)*weightBytes(group.MaxWeights)
+	}
+	parallel.For(len(records), func(g int) {
+		group, first := &f.Groups[g], int(records[g].FirstVertex)
+		// at returns nothing for a section that is switched off.
+		at := func(section, size int) []byte {
+			bytes := l.of(data, section)
+			return bytes[min(first*size, len(bytes)):]
+		}
+		group.encodeVertices(at(vertexSection, 6), at(normalSection, 3), at(basisSection, 7), at(uvSection, 4), at(colorSection, 4))
+		group.encodeWeights(l.of(data, weightSection)[weightsAt[g]:])
+		indices := l.of(data, indexSection)[2*records[g].FirstIndex:]
+		for i, index := range group.Indices {
+			binary.LittleEndian.PutUint16(indices[2*i:], index)
+		}
+	})
+}
+
+func (g *Group) encodeVertices(positions, normals, bases, uvs, colors []byte) {
+	for i := range g.Vertices {
+		v := &g.Vertices[i]
+		binary.LittleEndian.PutUint32(positions[6*i:], uint32(v.Position[0])|uint32(v.Position[1])<<16)
+		binary.LittleEndian.PutUint16(positions[6*i+4:], v.Position[2])
+		if len(normals) > 0 {
+			normal := normals[3*i:][:3]
+			normal[0], normal[1], normal[2] = byte(v.Normal[0]), byte(v.Normal[1]), byte(v.Normal[2])
+		}
+		if len(bases) > 0 {
+			for j, part := range v.Basis {
+				bases[7*i+j] = byte(part)
 			}
 		}
-		for _, index := range g.Indices {
-			indices = put(indices, index)
+		if len(uvs) > 0 {
+			binary.LittleEndian.PutUint32(uvs[4*i:], uint32(v.UV[0])|uint32(v.UV[1])<<16)
+		}
+		if len(colors) > 0 {
+			*(*[4]byte)(colors[4*i:]) = v.Color
+		}
+	}
+}
+
+func (g *Group) encodeWeights(out []byte) {
+	size := weightBytes(g.MaxWeights)
+	for v := 0; v < len(g.Vertices) && size > 0; v++ {
+		w, record := &g.Weights[v], out[v*size:][:size]
+		record[0] = w.Slot[0]
+		for i := 1; i < g.MaxWeights; i++ {
+			record[2*i-1], record[2*i] = w.Weight[i-1], w.Slot[i]
 		}
 	}
 }

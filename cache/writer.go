@@ -1,0 +1,83 @@
+package cache
+
+import (
+	"os"
+	"sync"
+)
+
+// writer appends to files in the background, so that the next step need not wait for the last one's values.
+type writer struct {
+	mu sync.Mutex
+	// moved is signalled whenever a piece has been written.
+	moved   sync.Cond
+	queue   []piece // the first is being written
+	waiting int     // bytes in the queue
+	spare   [][]byte
+	failed  error
+}
+
+type piece struct {
+	file *os.File
+	data []byte
+	// isBuffer says that data came from writer.buffer, and goes back there.
+	isBuffer bool
+}
+
+// mostWaiting bounds the memory that a slow disk can hold up.
+const mostWaiting = 64 << 20
+
+func (w *writer) buffer() []byte {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	last := len(w.spare) - 1
+	if last < 0 {
+		return make([]byte, 0, bufferSize)
+	}
+	buffer := w.spare[last]
+	w.spare = w.spare[:last]
+	return buffer[:0]
+}
+
+// add returns the error of any earlier piece.
+func (w *writer) add(p piece) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.moved.L == nil {
+		w.moved.L = &w.mu
+	}
+	for w.waiting > mostWaiting {
+		w.moved.Wait()
+	}
+	if w.queue, w.waiting = append(w.queue, p), w.waiting+len(p.data); len(w.queue) == 1 {
+		go w.run()
+	}
+	return w.failed
+}
+
+func (w *writer) run() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.queue) > 0 {
+		p, err := w.queue[0], w.failed
+		if err == nil {
+			w.mu.Unlock()
+			_, err = p.file.Write(p.data)
+			w.mu.Lock()
+		}
+		w.queue[0] = piece{}
+		if w.queue, w.waiting, w.failed = w.queue[1:], w.waiting-len(p.data), err; p.isBuffer {
+			w.spare = append(w.spare, p.data)
+		}
+		w.moved.Broadcast()
+	}
+}
+
+// wait returns once the queue is empty.
+func (w *writer) wait() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.queue) > 0 {
+		w.moved.Wait()
+	}
+	return w.failed
+}

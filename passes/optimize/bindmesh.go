@@ -1,0 +1,143 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/internal/parallel"
+	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
+)
+
+// vertexRun is a part of a mesh that one core binds. Runs are of a fixed length, so that the order of
+// their sums does not depend on the machine.
+type vertexRun struct {
+	mesh, start, end int
+	box              geom.Box // round its vertices as they are stored
+	drift            driftTable
+}
+
+const runLength = 1 << 13
+
+func (b *binder) bindMeshes(binding *Binding) (runs []vertexRun) {
+	for m := range binding.Meshes {
+		skin, vertices := &b.Skin.Meshes[m], &b.Geometry.Meshes[m].Vertices
+		space, mesh := &b.influences[b.space(b.of(skin.Weights[0].Influence[0]))], &binding.Meshes[m]
+		*mesh = BoundMesh{Matrix: space.toStored, Weights: make([]Weights, len(skin.Weights)), Mirrored: make([]bool, len(skin.Weights))}
+		if !space.moving && space.fromStored != nil {
+			mesh.Matrix, mesh.Posed = geom.Identity(), b.pose(vertices, skin)
+		}
+		for start := 0; start < len(vertices.Positions); start += runLength {
+			runs = append(runs, vertexRun{mesh: m, start: start, end: min(start+runLength, len(vertices.Positions))})
+		}
+	}
+	parallel.For(len(runs), func(i int) { b.bindRun(binding, &runs[i]) })
+	for m := range binding.Meshes {
+		mesh := &binding.Meshes[m]
+		mesh.Weights, mesh.Mirrored = model.Shorten(mesh.Weights), model.Shorten(mesh.Mirrored)
+	}
+	return runs
+}
+
+func (b *binder) bindRun(binding *Binding, run *vertexRun) {
+	skin, mesh, positions := &b.Skin.Meshes[run.mesh], &binding.Meshes[run.mesh], b.Geometry.Meshes[run.mesh].Positions
+	box, placed := geom.EmptyBox(), binding.Place(b.Geometry, run.mesh)
+	for v := run.start; v < run.end; v++ {
+		p := placed.Position(v)
+		box.AddSpan(p, p)
+	}
+	first, _ := slices.BinarySearchFunc(skin.Spill, run.start, func(s model.Spill, v int) int { return int(s.Vertex) - v })
+	spill := skin.Spill[first:]
+	var kept [model.MaxWeights]float64
+	for v := run.start; v < min(run.end, len(skin.Weights)); v++ {
+		w := &skin.Weights[v]
+		mesh.Mirrored[v] = b.influences[b.of(w.Influence[0])].mirrored
+		var dropped []model.Spill
+		dropped, spill = model.CutSpill(spill, v)
+		if round(w, binding.Exported, b.Profile.WeightSteps, &mesh.Weights[v], &kept); w.Weight[1] > 0 || len(dropped) > 0 {
+			run.drift.add(b.Measures, positions[v].Wide(), w, &kept, dropped, run.end-v)
+		}
+	}
+	run.box = box
+}
+
+// round restates a vertex's weights on the exported influences, in whole steps that keep their total.
+// kept is what that leaves to each of the source's influences. A vertex that nothing moves is posed
+// exactly instead, and loses nothing.
+func round(w *model.Weights, exported []uint16, steps int, out *Weights, kept *[model.MaxWeights]float64) {
+	var (
+		exact [model.MaxWeights]float64
+		place [model.MaxWeights]int
+		used  int
+		total float64
+	)
+	count := w.Count()
+	for i := range count {
+		final := exported[w.Influence[i]]
+		for place[i] < used && out.Influence[place[i]] != final {
+			place[i]++
+		}
+		used, out.Influence[place[i]] = max(used, place[i]+1), final
+		kept[i] = float64(w.Weight[i])
+		exact[place[i]] += kept[i]
+		total += kept[i]
+	}
+	if used == 1 {
+		out.Weight[0] = uint16(steps)
+		return
+	}
+	// Round down, then give the steps left over to the largest remainders.
+	var remainder [model.MaxWeights]float64
+	left := steps
+	for p := range used {
+		scaled := float64(exact[p] * (float64(steps) / total))
+		out.Weight[p] = uint16(scaled)
+		remainder[p], left = scaled-float64(out.Weight[p]), left-int(out.Weight[p])
+	}
+	for ; left > 0; left-- {
+		best := 0
+		for p := 1; p < used; p++ {
+			if remainder[p] > remainder[best] {
+				best = p
+			}
+		}
+		out.Weight[best]++
+		remainder[best]--
+	}
+	for i := range count {
+		kept[i] = float64(kept[i] * (float64(out.Weight[place[i]]) / (exact[place[i]] * float64(steps))))
+	}
+	for p := 1; p < used; p++ {
+		for q := p; q > 0 && out.Weight[q] > out.Weight[q-1]; q-- {
+			out.Weight[q], out.Weight[q-1] = out.Weight[q-1], out.Weight[q]
+			out.Influence[q], out.Influence[q-1] = out.Influence[q-1], out.Influence[q]
+		}
+	}
+	for p := out.Count(); p < used; p++ {
+		out.Influence[p] = 0
+	}
+}
+
+// pose skins a mesh once and for all.
+func (b *binder) pose(vertices *model.Vertices, skin *model.MeshSkin) model.Vertices {
+	posed := model.Vertices{
+		Positions: make([]geom.Vec3f, len(vertices.Positions)),
+		Normals:   make([]geom.Vec3f, len(vertices.Normals)),
+		Tangents:  make([]geom.Vec4f, len(vertices.Tangents)),
+	}
+	placed := Placed{Vertices: *vertices}
+	for v := range posed.Positions {
+		if v < len(skin.Weights) {
+			w := skin.Weights[v]
+			var slots [model.MaxWeights]geom.Affine
+			for i := range w.Count() {
+				slots[i], w.Influence[i] = b.influences[b.of(w.Influence[i])].Matrix, uint32(i)
+			}
+			placed.setMatrix(w.Blend(slots[:]))
+		}
+		posed.Positions[v], posed.Normals[v] = placed.Position(v).Narrow(), placed.Normal(v).Narrow()
+		if len(posed.Tangents) > 0 {
+			posed.Tangents[v] = placed.Tangent(v)
+		}
+	}
+	return posed
+}
