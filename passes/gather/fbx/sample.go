@@ -79,9 +79,22 @@ func (t *take) jobs(wanted []bool) []nodeJob {
 	return jobs
 }
 
-// sortDrives groups the drives by node, and keeps each node's in the order of their layers.
+// sortDrives groups the drives by node, and keeps each node's in the order of their layers. It leaves
+// one drive for a property on a layer, however many curve nodes feed it there.
 func (t *take) sortDrives() {
-	slices.SortStableFunc(t.drives, func(a, b drive) int { return cmp.Compare(a.node, b.node) })
+	order := func(a, b drive) int {
+		return cmp.Or(cmp.Compare(a.node, b.node), cmp.Compare(a.layer, b.layer), cmp.Compare(a.channel, b.channel))
+	}
+	slices.SortStableFunc(t.drives, order)
+	merged := t.drives[:0]
+	for _, d := range t.drives {
+		if last := len(merged) - 1; last >= 0 && d.curveNode != nil && order(merged[last], d) == 0 {
+			merged[last].others = append(merged[last].others, d.curveNode)
+		} else {
+			merged = append(merged, d)
+		}
+	}
+	t.drives = merged
 }
 
 func (t *take) report(jobs []nodeJob, log *diag.Log) error {
@@ -118,6 +131,11 @@ func (w *sampler) node(t *take, job *nodeJob, weights []track, s, arena *gather.
 	}
 	for i := range job.drives {
 		d := &job.drives[i]
+		if len(d.others) > 0 && w.contradicts(t, d, s.Times) {
+			job.err = diag.Errorf("conflicting curves", "two different curves animate the same channel on one layer").
+				Fixf("delete one of them, or bake the animation and export it again")
+			return
+		}
 		below := w.tracks[d.channel]
 		if w.betweenKeys = false; d.layer == 0 {
 			w.tracks[d.channel] = w.evaluate(t, d, s.Times, below[0], below)
@@ -136,6 +154,23 @@ func (w *sampler) node(t *take, job *nodeJob, weights []track, s, arena *gather.
 	}
 	job.velocity = w.loader.sawVelocity
 	s.Nodes[n].Tracks = w.compose(m.transform, arena)
+}
+
+// contradicts reports whether any curve of a drive differs from the one that evaluate follows for its axis.
+func (w *sampler) contradicts(t *take, d *drive, times []float64) bool {
+	followed, want, got := t.curves(d), make([]float64, len(times)), make([]float64, len(times))
+	for axis, curve := range t.allCurves(d) {
+		if !w.read(t.scene, curve) {
+			continue
+		}
+		if w.sample(times, got); t.evaluations.Add(int64(len(times))) > maxEvaluations || !w.read(t.scene, followed[axis]) {
+			return true
+		}
+		if w.sample(times, want); !slices.Equal(got, want) {
+			return true
+		}
+	}
+	return false
 }
 
 // evaluate samples a drive's three curves into the memory of out.

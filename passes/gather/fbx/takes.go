@@ -2,6 +2,7 @@ package fbx
 
 import (
 	"bytes"
+	"iter"
 	"math"
 	"slices"
 
@@ -28,6 +29,8 @@ type drive struct {
 	// Either curveNode or, in an old file, channels holds the curves.
 	curveNode *object
 	channels  record.Node
+	// others holds further curve nodes that feed the property on the same layer.
+	others []*object
 }
 
 type unheld struct {
@@ -169,12 +172,11 @@ func axisOf(name []byte) int {
 // curves returns the record that holds each axis's keys, if there is one.
 func (t *take) curves(d *drive) (axes [3]record.Node) {
 	if d.curveNode != nil {
-		for curve, name := range t.inputs(d.curveNode, classCurve) {
-			axis := axisOf(name)
+		for axis, curve := range t.allCurves(d) {
 			if axes[axis].Exists() {
 				t.file.Spend(64) // a real file has one curve for each axis
 			}
-			axes[axis] = curve.Node
+			axes[axis] = curve
 		}
 		return axes
 	}
@@ -185,6 +187,26 @@ func (t *take) curves(d *drive) (axes [3]record.Node) {
 	return axes
 }
 
+// allCurves yields the curves of a drive's curve nodes, each with its axis.
+func (t *take) allCurves(d *drive) iter.Seq2[int, record.Node] {
+	return func(yield func(int, record.Node) bool) {
+		for i := range 1 + len(d.others) {
+			for curve, name := range t.inputs(d.curveNodeAt(i), classCurve) {
+				if !yield(axisOf(name), curve.Node) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (d *drive) curveNodeAt(i int) *object {
+	if i == 0 {
+		return d.curveNode
+	}
+	return d.others[i-1]
+}
+
 // unkeyed returns the value that a drive gives an axis that has no keys.
 func (d *drive) unkeyed(axis int, curve record.Node, absent float64) float64 {
 	if d.curveNode == nil {
@@ -193,9 +215,11 @@ func (d *drive) unkeyed(axis int, curve record.Node, absent float64) float64 {
 		}
 		return absent
 	}
-	for name, v := range properties(d.curveNode.Node) {
-		if len(name) > 2 && axisOf(name) == axis { // the bare "d" is only the group of the others
-			return v.Float()
+	for i := range 1 + len(d.others) {
+		for name, v := range properties(d.curveNodeAt(i).Node) {
+			if len(name) > 2 && axisOf(name) == axis { // the bare "d" is only the group of the others
+				return v.Float()
+			}
 		}
 	}
 	return absent

@@ -140,3 +140,24 @@ func TestOldTakeWithNoStatedLength(t *testing.T) {
 		near(t, "the middle", world(scene, "bone", 1).O, 0, 0.06, 0)
 	}
 }
+
+func TestSeveralCurveNodesOnOneProperty(t *testing.T) {
+	// slide has a curve node for each axis given, on the base layer and again on an additive one.
+	slide := func(axes string, ends ...float64) *w.Scene {
+		s := inMetres()
+		bone := s.Model("bone", "LimbNode", nil)
+		stack, base := s.Take("take", 0, 1)
+		for _, layer := range []*w.Object{base, s.Object("AnimationLayer", "over", "").Into(stack)} {
+			for i, axis := range axes {
+				curveNode := s.Object("AnimationCurveNode", "", "", prop("d|X", 0), prop("d|Y", 0)).Into(layer).Feeds(bone, "Lcl Translation")
+				s.Object("AnimationCurve", "", "").Feeds(curveNode, "d|"+string(axis)).Add(
+					w.New("KeyTime", w.Longs{0, w.TicksPerSecond}), w.New("KeyValueFloat", w.Floats{0, float32(ends[i])}),
+					w.New("KeyAttrFlags", w.Ints{4}), w.New("KeyAttrDataFloat", w.Bits{0, 0, 0, 0}), w.New("KeyAttrRefCount", w.Ints{2}))
+			}
+		}
+		return s
+	}
+	near(t, "one for each axis", world(load(t, slide("XY", 2, 6), gather.Options{FPS: 2}), "bone", 1).O, 2, 6, 0)
+	near(t, "a copy", world(load(t, slide("XX", 2, 2), gather.Options{FPS: 2}), "bone", 1).O, 2, 0, 0)
+	refused(t, slide("XX", 2, 6).ASCII(), "conflicting curves")
+}

@@ -242,3 +242,16 @@ func TestHive(t *testing.T) {
 		equal(t, "preset", []string{g.Names.HivePreset}, "UE5Preset")
 	}
 }
+
+func TestFileCutBetweenStatements(t *testing.T) {
+	const dated, build = "//Maya ASCII 2022 scene\n//Name: a.ma\n//Last modified: Mon, Jan 03, 2022\n", "fileInfo \"cutIdentifier\" \"1-a\";\n"
+	body := node("transform", "part") + triangle("part|partShape")
+	try(t, dated+build+body, gather.Options{}, nil).refused("cut short")
+	for _, whole := range []string{
+		dated + build + body + "// End of a.ma\r\n",
+		dated + build + "// End of a.ma\n" + body + strings.Repeat("\n", 2000),
+		dated + body, header + build + body, // as other programs write
+	} {
+		try(t, whole, gather.Options{}, nil).ok()
+	}
+}

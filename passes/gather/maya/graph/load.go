@@ -56,6 +56,8 @@ type file struct {
 	depth   int
 	units   *Units
 	current *Node
+	// namesBuild is set if the file says which build of Maya saved it.
+	namesBuild bool
 }
 
 // Load reads a scene and the files that it references.
@@ -133,7 +135,18 @@ func (f *file) read(data []byte) error {
 	if err := statements.Err(); err != nil {
 		return f.locate(damaged("%v", err), statements.Line())
 	}
+	// Other programs write parts of Maya's header, but only Maya can be relied on for the last line.
+	if f.namesBuild && strings.Contains(text[:min(len(text), 1024)], "\n//Last modified") && !hasLastLine(text) {
+		return f.locate(diag.Errorf("damaged file", `the file is cut short: Maya saved it, but its last line, "// End of ...", is missing`).
+			Fixf("save or copy the scene again; if it was edited by hand and is whole, put that line back"), 0)
+	}
 	return nil
+}
+
+// hasLastLine looks for the comment with which Maya ends a file. Tools may have added statements after it.
+func hasLastLine(text string) bool {
+	const mark = "// End of"
+	return strings.Contains(text[max(0, len(text)-1024):], mark) || strings.Contains(text, "\n"+mark)
 }
 
 // locate puts an error in this file, unless a file that it references has claimed it.
@@ -174,6 +187,8 @@ func (f *file) run(words mel.Words) error {
 		f.parent(words)
 	case "file":
 		return f.reference(words)
+	case "fileInfo":
+		f.namesBuild = f.namesBuild || words.Next() == "cutIdentifier"
 	case "currentUnit":
 		for words.More() {
 			if flag, name := words.Next(), words.Next(); !f.units.set(flag, name) {
