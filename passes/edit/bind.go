@@ -17,7 +17,7 @@ func BindClips(rig, file Side, clips []*model.Clip, byConvention Matcher, log *d
 	}
 	b.leaveContainers(clips)
 	var err error
-	if b.corrections, err = b.frames(log); err != nil {
+	if b.corrections, err = b.frames(clips, log); err != nil {
 		return nil, err
 	}
 	bound := make([]*model.Clip, len(clips))
@@ -58,8 +58,12 @@ func (b *binder) leaveContainers(clips []*model.Clip) {
 			b.twins[n] = model.None
 		}
 	}
+	unreadable := make([]bool, len(b.file.Rig.Nodes))
 	for _, u := range b.file.Names.Unavailable {
-		if n := slices.Index(b.twins, u.Node); n >= 0 {
+		unreadable[u.Node] = true
+	}
+	for n, twin := range b.twins {
+		if twin != model.None && unreadable[twin] {
 			b.twins[n] = model.None
 		}
 	}

@@ -20,7 +20,7 @@ type link struct {
 }
 
 // frames returns a correction for each node of the rig that has a twin.
-func (b *binder) frames(log *diag.Log) ([]geom.Affine, error) {
+func (b *binder) frames(clips []*model.Clip, log *diag.Log) ([]geom.Affine, error) {
 	own, theirs := b.rig.Rig.RestPose(), b.file.Rig.RestPose()
 	var links []link
 	for n, twin := range b.twins {
@@ -46,12 +46,19 @@ func (b *binder) frames(log *diag.Log) ([]geom.Affine, error) {
 		return nil, diag.Errorf("clip has other bone axes", "the clip file's bones have other axes than the rig's, and it was saved in another pose, so they cannot be related").
 			Fixf("export the clip and the rig with the same bone axes, or retarget the clip first")
 	}
-	frames := make([]geom.Affine, len(b.twins))
+	frames, units := make([]geom.Affine, len(b.twins)), b.unitRatios(own, theirs)
+	plainTurn := b.plainTurn(turn, clips, own, theirs)
 	for n, twin := range b.twins {
 		if twin == model.None {
 			continue
 		}
-		frames[n] = turn.Scale(b.containerRatio(int32(n), own, theirs))
+		if frames[n] = turn.Scale(units[n]); b.rig.Rig.Nodes[n].Role != model.Joint {
+			frames[n] = plainTurn.Scale(units[n])
+		}
+		if ownView, theirView := b.rig.Names.View(int32(n)), b.file.Names.View(twin); ownView != theirView {
+			fromView, _ := ownView.Inverse()
+			frames[n] = theirView.Mul(fromView).Scale(units[n])
+		}
 		if toTheirs, ok := theirs[twin].Inverse(); samePose && ok {
 			frames[n] = toTheirs.Mul(own[n]).Linear()
 		}
@@ -66,8 +73,7 @@ func (b *binder) commonTurn(links []link, own, theirs model.Pose) geom.Affine {
 	if agreement(links, geom.Identity()) >= agreement(links, best)-0.1 {
 		best = geom.Identity()
 	}
-	for _, sign := range []float64{1, -1} {
-		up := geom.Affine{X: geom.Vec3{X: 1}, Y: geom.Vec3{Z: sign}, Z: geom.Vec3{Y: -sign}}
+	for _, up := range upTurns() {
 		if agreement(links, up) >= agreement(links, best)-1e-3 && (best != geom.Identity() || b.restsAgree(own, theirs, &up)) {
 			return up
 		}
@@ -130,26 +136,136 @@ func (b *binder) restsAgree(own, theirs model.Pose, turn *geom.Affine) bool {
 	return !box.Empty() && gap <= 1e-3*box.Diagonal()+1e-9
 }
 
-// containerRatio compares the scales that the two files leave above a node's part of the skeleton. One
-// file may have on its topmost bone what the other has above it.
-func (b *binder) containerRatio(n int32, own, theirs model.Pose) float64 {
-	top := n
-	for ; n != model.None; n = b.rig.Rig.SourceParent(n) {
-		if b.twins[n] != model.None {
-			top = n
+// upTurns returns the turns from Y up to Z up, and back.
+func upTurns() []geom.Affine {
+	return []geom.Affine{
+		{X: geom.Vec3{X: 1}, Y: geom.Vec3{Z: 1}, Z: geom.Vec3{Y: -1}},
+		{X: geom.Vec3{X: 1}, Y: geom.Vec3{Z: -1}, Z: geom.Vec3{Y: 1}},
+	}
+}
+
+// offsets returns where each file has a paired node in its parent's frame, if the parents are a pair too.
+func (b *binder) offsets(n int32, own, theirs model.Pose) (ownOffset, theirOffset geom.Vec3, ok bool) {
+	parent := b.rig.Rig.SourceParent(n)
+	if parent == model.None || b.twins[parent] == model.None || b.twins[parent] != b.file.Rig.SourceParent(b.twins[n]) {
+		return ownOffset, theirOffset, false
+	}
+	toOwn, ownOK := own[b.ownCarriers[parent]].Inverse()
+	toTheirs, theirsOK := theirs[b.theirCarriers[b.twins[parent]]].Inverse()
+	ownOffset, theirOffset = toOwn.Point(own[n].O), toTheirs.Point(theirs[b.twins[n]].O)
+	apart := min(own[n].O.Sub(own[parent].O).Len(), theirs[b.twins[n]].O.Sub(theirs[b.twins[parent]].O).Len())
+	return ownOffset, theirOffset, ownOK && theirsOK && apart > 1e-5
+}
+
+// plainTurn finds the swap of axes for the nodes that are not joints. It need not be the joints': Blender's
+// glTF gives objects Y up, its FBX leaves them Z up, and both leave bones alone. Each node votes for the swaps
+// that put it as the rig has it, in the saved pose and on the first frame. A tie goes to the joints' swap.
+func (b *binder) plainTurn(jointTurn geom.Affine, clips []*model.Clip, own, theirs model.Pose) geom.Affine {
+	turns, poses := append([]geom.Affine{jointTurn, geom.Identity()}, upTurns()...), []model.Pose{theirs}
+	if len(clips) > 0 {
+		poses = append(poses, make(model.Pose, len(theirs)))
+		clips[0].Pose(b.file.Rig, b.file.Rig.Order(), 0, poses[1])
+	}
+	nodes, votes := b.rig.Rig.Nodes, make([]int, len(turns))
+	anchors := b.inherit(func(n, _ int32) bool { return nodes[n].Role == model.Joint })
+	for n, twin := range b.twins {
+		if twin == model.None || nodes[n].Role == model.Joint {
+			continue
+		}
+		ownOffset, theirOffset, linked := b.offsets(int32(n), own, theirs)
+		linked = linked && nodes[b.rig.Rig.SourceParent(int32(n))].Role != model.Joint
+		for i, turn := range turns {
+			if linked && aligned(turn.Direction(ownOffset), theirOffset) {
+				votes[i]++
+			}
+			if slices.ContainsFunc(poses, func(pose model.Pose) bool {
+				want, got := own[b.ownCarriers[n]], pose[b.theirCarriers[twin]].Mul(turn)
+				if joint := anchors[n]; joint != model.None {
+					toJoint, _ := own[joint].Inverse()
+					want = pose[b.twins[joint]].Mul(jointTurn).Mul(toJoint).Mul(want)
+				}
+				return aligned(want.X, got.X) && aligned(want.Y, got.Y)
+			}) {
+				votes[i]++
+			}
 		}
 	}
+	return turns[slices.Index(votes, slices.Max(votes))]
+}
+
+func aligned(a, b geom.Vec3) bool { return a.Dot(b) > 0.9999*a.Len()*b.Len() }
+
+// inherit gives each node of the rig the last paired node, from the root down to itself, that takes over
+// from the one above it. That is model.None until one does.
+func (b *binder) inherit(takesOver func(n, above int32) bool) []int32 {
+	heads := make([]int32, len(b.twins))
+	for _, n := range b.rig.Rig.Order() {
+		if heads[n] = b.rig.Rig.Nodes[n].Parent; heads[n] != model.None {
+			heads[n] = heads[heads[n]]
+		}
+		if b.twins[n] != model.None && takesOver(n, heads[n]) {
+			heads[n] = n
+		}
+	}
+	return heads
+}
+
+// unitRatios gives each paired node the length of the rig's local unit in the clip file's. All that hangs
+// from one topmost pair shares a ratio.
+func (b *binder) unitRatios(own, theirs model.Pose) []float64 {
+	tops := b.inherit(func(_, above int32) bool { return above == model.None })
+	measured, ratios := make([][]float64, len(tops)), make([]float64, len(tops))
+	for n, twin := range b.twins {
+		if twin == model.None {
+			continue
+		}
+		if ownOffset, theirOffset, ok := b.offsets(int32(n), own, theirs); ok {
+			measured[tops[n]] = append(measured[tops[n]], theirOffset.Len()/ownOffset.Len())
+		}
+	}
+	for _, n := range b.rig.Rig.Order() {
+		if tops[n] == n {
+			ratios[n] = b.unitRatio(n, measured[n], own, theirs)
+		} else if tops[n] != model.None {
+			ratios[n] = ratios[tops[n]]
+		}
+	}
+	return ratios
+}
+
+// unitRatio compares the scales that the two files leave on and above a topmost pair. What is above belongs
+// to the exporter. What is on it may be the exporter's or a pose; the measured ratios of the offsets below it tell.
+func (b *binder) unitRatio(top int32, measured []float64, own, theirs model.Pose) float64 {
 	ratio := func(own, theirs geom.Affine) float64 {
 		if a, c := own.Stretch(), theirs.Stretch(); min(a, c) > geom.ZeroScale && math.Abs(a/c-1) > 1e-5 {
 			return a / c
 		}
 		return 1
 	}
+	gap := func(a, c float64) float64 { return max(a/c, c/a) }
 	twin := b.twins[top]
 	whole := ratio(own[b.ownCarriers[top]], theirs[b.theirCarriers[twin]])
 	above := ratio(own.Of(b.rig.Rig.Nodes[top].Parent), theirs.Of(b.file.Rig.Nodes[twin].Parent))
+	betweenUnits := func(r float64) bool { // metres against centimetres, millimetres or inches; centimetres against inches
+		return slices.ContainsFunc([]float64{100, 1000, 100 / 2.54, 2.54}, func(unit float64) bool { return gap(gap(r, above), unit) < 1.0001 })
+	}
 	if whole == 1 {
 		return 1
+	}
+	if len(measured) == 0 {
+		if betweenUnits(whole) {
+			return whole
+		}
+		return above
+	}
+	slices.Sort(measured)
+	switch median := measured[len(measured)/2]; {
+	case gap(median, above) <= gap(median, whole):
+		return above
+	case betweenUnits(whole) || gap(median, whole) < 1.0001:
+		return whole
+	case betweenUnits(median): // saved while its scale was animated
+		return median
 	}
 	return above
 }

@@ -65,6 +65,10 @@ func reportMatch(rig, file Side, twins []int32, log *diag.Log) error {
 	used, twinOf := make([]bool, len(file.Rig.Nodes)), make([]int32, len(file.Rig.Nodes))
 	var missing, extra, reparented []string
 	matched, joints := 0, 0
+	unreadable := make(map[int32]*diag.Message, len(file.Names.Unavailable))
+	for i, u := range file.Names.Unavailable {
+		unreadable[u.Node] = &file.Names.Unavailable[i].Why
+	}
 	for n, twin := range twins {
 		isJoint := rig.Rig.Nodes[n].Role == model.Joint
 		if isJoint {
@@ -77,15 +81,18 @@ func reportMatch(rig, file Side, twins []int32, log *diag.Log) error {
 			continue
 		}
 		used[twin], twinOf[twin], matched = true, int32(n), matched+1
-		for _, u := range file.Names.Unavailable {
-			if u.Node == twin && isJoint {
-				return &u.Why
-			}
+		if _, isProp := slices.BinarySearch(rig.Names.Props, int32(n)); unreadable[twin] != nil && (isJoint || isProp) {
+			return new(*unreadable[twin])
 		}
 	}
 	if matched == 0 || joints > 0 && len(missing) == joints {
 		return diag.Errorf("clip matches no bone", "no bone of this clip file is in the rig: it has %s, and the rig %s", diag.List(boneNames(file)), diag.List(boneNames(rig))).
 			Fixf("take the file out of clip_files, or name its bones as the rig does")
+	}
+	for _, n := range rig.Names.Props {
+		if joints == 0 && twins[n] == model.None { // with no skeleton, the parts are the bones
+			missing = append(missing, rig.Names.Nodes[n])
+		}
 	}
 	for n, node := range file.Rig.Nodes {
 		if node.Role != model.Joint {

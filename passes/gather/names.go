@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
-	"github.com/rigbuild/rigbuild/passes/geom"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -30,9 +29,15 @@ func nameScene(scene *model.Scene, tree *hierarchy, needed []bool, opts Options,
 		if fault := tree.faults[n]; fault != nil {
 			names.Unavailable = append(names.Unavailable, model.Unavailable{Node: p.node, Why: diag.From(fault)})
 		}
+		if needed[n] && !node.Joint {
+			names.Props = append(names.Props, p.node)
+		}
+		if node.LooksAlongX {
+			names.CamerasAlongX = append(names.CamerasAlongX, p.node)
+		}
 		if node.Tag != "" && !opts.ClipsOnly {
 			names.Tags = append(names.Tags, cleanName(node.Tag))
-			scene.Rig.Tags = append(scene.Rig.Tags, model.Tag{Matrix: geom.Identity(), Node: int64(p.carrier)})
+			scene.Rig.Tags = append(scene.Rig.Tags, model.Tag{Matrix: names.View(p.node), Node: int64(p.carrier)})
 		}
 	}
 	names.Tags = uniqueIgnoringCase(names.Tags, "tags", log)

@@ -97,6 +97,8 @@ type Node struct {
 	Joint bool
 	// Tag is the node's treat_as_tag property.
 	Tag string
+	// LooksAlongX marks a camera that looks along +X, as FBX's do. Its tag is turned to look along -Z.
+	LooksAlongX bool
 	// Hive is the joint's Hive metadata, if it has any. Its Node field is ignored.
 	Hive *model.HiveJoint
 	// Err says why the node's transform cannot be evaluated. It is raised only if the node matters.

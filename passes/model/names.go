@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
 // Names holds every name of a scene, as the source has them but made unique.
@@ -21,10 +22,22 @@ type Names struct {
 	// Unavailable holds the nodes whose motion could not be read. Nothing that was gathered depends on
 	// them, and no setting may.
 	Unavailable []Unavailable
+	// Props holds the nodes that are not joints and that a mesh or tag follows, in rising order.
+	Props []int32
+	// CamerasAlongX holds the cameras that look along +X and not -Z, in rising order.
+	CamerasAlongX []int32
 	// Hive holds what a Hive rig records about its joints, by rising node.
 	Hive []HiveJoint
 	// HivePreset is the naming preset saved on the Hive rig.
 	HivePreset string
+}
+
+// View returns the frame, within a node's, that looks along -Z if the node is a camera.
+func (n *Names) View(node int32) geom.Affine {
+	if _, alongX := slices.BinarySearch(n.CamerasAlongX, node); alongX {
+		return geom.Affine{X: geom.Vec3{Z: 1}, Y: geom.Vec3{Y: 1}, Z: geom.Vec3{X: -1}}
+	}
+	return geom.Identity()
 }
 
 // Repeat is a node with the name that the source gives it.

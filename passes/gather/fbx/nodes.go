@@ -100,7 +100,7 @@ func (s *scene) addNode(o *object, parent int, defaults *modelNode) {
 	m.readProperties(o.Node)
 	subtype := o.subtype()
 	node := gather.Node{Name: o.name(), Parent: parent, Tag: m.tag, Joint: subtype == "LimbNode" || subtype == "Limb" || subtype == "Root"}
-	if m.tagged {
+	if node.LooksAlongX = subtype == "Camera"; m.tagged {
 		node.Tag = node.Name
 	}
 	if uint64(m.rotationOrder) < uint64(len(rotationOrders)) && uint64(m.inheritType) < uint64(len(inheritTypes)) {

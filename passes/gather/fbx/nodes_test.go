@@ -111,3 +111,12 @@ func TestVisibilityAndLODGroups(t *testing.T) {
 		t.Errorf("%d meshes with the hidden ones, want 5", n)
 	}
 }
+
+func TestCameraTagLooksAlongMinusZ(t *testing.T) {
+	s := inMetres()
+	s.Model("eye", "Camera", nil, prop("treat_as_tag", 1))
+	tag := load(t, s, gather.Options{}).Rig.Tags[0].Matrix
+	near(t, "forward", tag.Z.Scale(-1), 1, 0, 0)
+	near(t, "up", tag.Y, 0, 1, 0)
+	near(t, "right", tag.X, 0, 0, 1)
+}

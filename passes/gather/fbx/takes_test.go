@@ -146,6 +146,7 @@ func TestSeveralCurveNodesOnOneProperty(t *testing.T) {
 	slide := func(axes string, ends ...float64) *w.Scene {
 		s := inMetres()
 		bone := s.Model("bone", "LimbNode", nil)
+		triangle(s, bone)
 		stack, base := s.Take("take", 0, 1)
 		for _, layer := range []*w.Object{base, s.Object("AnimationLayer", "over", "").Into(stack)} {
 			for i, axis := range axes {
