@@ -43,9 +43,9 @@ func (k *Key) Rotation() geom.Quat { return geom.Quatf(k.Value).Wide() }
 // CleanTracks turns each constant track of a clip into one value, and keeps as few keys of the others
 // as maxError allows.
 //
-// Keys are chosen by adding up worst cases, which seldom all happen at once, so the first try spends
-// more than there is. The measurement decides, and a clip that is over is done again with less. If even
-// keys on every frame are over, they are the result, and its Error says so.
+// Keys are chosen by adding up each track's worst case, which leaves out what packing and collapse cost. The
+// measurement decides, and a clip that is over is done again with less. If even keys on every frame are
+// over, they are the result, and its Error says so.
 func CleanTracks(clip *model.Clip, plan *Plan, probes *Probes, maxError float64, profile *Profile) *Keys {
 	r := reducers.Get().(*reducer)
 	defer reducers.Put(r)
@@ -58,7 +58,7 @@ func CleanTracks(clip *model.Clip, plan *Plan, probes *Probes, maxError float64,
 		if keys.Error.Distance <= maxError || spend == 0 {
 			break
 		}
-		if spend *= min(0.9*maxError/keys.Error.Distance, 0.75); try == 4 {
+		if spend *= min(0.9*maxError/keys.Error.Distance, 0.85-float64(0.2*float64(try))); try == 3 {
 			spend = 0
 		}
 	}
@@ -66,8 +66,8 @@ func CleanTracks(clip *model.Clip, plan *Plan, probes *Probes, maxError float64,
 	return keys
 }
 
-// firstSpend is the multiple of the allowed error that the first try shares out.
-const firstSpend = 1.25
+// firstSpend is the share of the allowed error that the first try shares out. With it, few real clips need a second.
+const firstSpend = 0.92
 
 // reducers keeps scratch memory from clip to clip, since fresh pages cost more than the arithmetic.
 var reducers = sync.Pool{New: func() any { return new(reducer) }}
