@@ -2,6 +2,7 @@ package edit
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/rigbuild/rigbuild/diag"
@@ -80,5 +81,42 @@ func TestRigidPartsAreNotFrozenInSilence(t *testing.T) {
 	file.Names.Unavailable, file.Names.Nodes[1] = nil, "top"
 	if slid(t, rig, file, log); len(log.Messages) != 1 || log.Messages[0].Cause != "clip lacks bones" {
 		t.Errorf("a missing part gave %v", log.Messages)
+	}
+}
+
+func TestRepeatedNamesPairByTheirParents(t *testing.T) {
+	// The rig exports only the second wheel, so that one kept the name there.
+	car := func(front, back string, renamed int32) Side {
+		rig := new(model.Rig)
+		for _, parent := range []int32{model.None, 0, model.None, 2} {
+			rig.Nodes = append(rig.Nodes, model.Node{Rest: geom.NoTRS(), Parent: parent})
+		}
+		return Side{&model.Names{Nodes: []string{"front", front, "back", back}, Repeats: []model.Repeat{{Node: renamed, Name: "wheel"}}}, rig}
+	}
+	if twins := matchNodes(car("wheel_2", "wheel", 1), car("wheel", "wheel_2", 3), noConvention); !slices.Equal(twins, []int32{0, 1, 2, 3}) {
+		t.Errorf("twins %v", twins)
+	}
+}
+
+func TestClipsThatDoNotFitAreReported(t *testing.T) {
+	// fork is a root with two children, the second at a given place.
+	fork := func(role model.Role, size float64, second geom.Vec3) Side {
+		side := Side{&model.Names{Nodes: []string{"root", "a", "b"}, Props: []int32{0, 1, 2}}, new(model.Rig)}
+		for n, at := range []geom.Vec3{{}, {Y: 1}, second} {
+			rest := geom.NoTRS()
+			rest.T = at.Scale(size)
+			side.Rig.Nodes = append(side.Rig.Nodes, model.Node{Rest: rest, Parent: int32(min(n-1, 0)), Role: role})
+		}
+		return side
+	}
+	var plain model.Role
+	for cause, sides := range map[string][2]Side{
+		"clip has another size":    {fork(plain, 1, geom.Vec3{X: 1}), fork(plain, 100, geom.Vec3{X: 1})},
+		"clip has other bone axes": {fork(model.Joint, 1, geom.Vec3{X: 1}), fork(model.Joint, 1, geom.Vec3{X: 0.8, Z: 0.6})},
+	} {
+		log := new(diag.Log)
+		if _, err := BindClips(sides[0], sides[1], []*model.Clip{{Frames: 1, Rate: 30}}, noConvention, log); err != nil || len(log.Messages) != 1 || log.Messages[0].Cause != cause {
+			t.Errorf("%s: got %v and %v", cause, err, log.Messages)
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (b *binder) frames(clips []*model.Clip, log *diag.Log) ([]geom.Affine, erro
 			links = append(links, l)
 		}
 	}
-	warnOfSize(links, log)
+	warnOfSize(b.sizeRatios(links, clips, own, theirs), log)
 
 	turn := b.commonTurn(links, own, theirs)
 	fit := agreement(links, turn)
@@ -45,6 +45,10 @@ func (b *binder) frames(clips []*model.Clip, log *diag.Log) ([]geom.Affine, erro
 	if fit < 0.8 && !samePose {
 		return nil, diag.Errorf("clip has other bone axes", "the clip file's bones have other axes than the rig's, and it was saved in another pose, so they cannot be related").
 			Fixf("export the clip and the rig with the same bone axes, or retarget the clip first")
+	}
+	if fit < 0.95 && !samePose {
+		log.Warnf("clip has other bone axes", "some of the clip file's bones point or roll differently from the rig's, and will twist the mesh").
+			Fixf("export the clip from the same skeleton, or retarget it")
 	}
 	frames, units := make([]geom.Affine, len(b.twins)), b.unitRatios(own, theirs)
 	plainTurn := b.plainTurn(turn, clips, own, theirs)
@@ -81,11 +85,25 @@ func (b *binder) commonTurn(links []link, own, theirs model.Pose) geom.Affine {
 	return best
 }
 
-func warnOfSize(links []link, log *diag.Log) {
-	ratios := make([]float64, len(links))
-	for i, l := range links {
-		ratios[i] = l.ratio
+// sizeRatios compares the lengths of the bones or, where there are none, the offsets of the parts that do not slide.
+func (b *binder) sizeRatios(links []link, clips []*model.Clip, own, theirs model.Pose) (ratios []float64) {
+	for _, l := range links {
+		ratios = append(ratios, l.ratio)
 	}
+	for _, n := range b.rig.Names.Props {
+		twin := b.twins[n]
+		if len(links) > 0 || twin == model.None || slices.ContainsFunc(clips, func(clip *model.Clip) bool { return len(clip.Positions.Of(twin)) > 1 }) {
+			continue
+		}
+		if _, _, ok := b.offsets(n, own, theirs); ok {
+			parent := b.rig.Rig.SourceParent(n)
+			ratios = append(ratios, theirs[twin].O.Sub(theirs[b.twins[parent]].O).Len()/own[n].O.Sub(own[parent].O).Len())
+		}
+	}
+	return ratios
+}
+
+func warnOfSize(ratios []float64, log *diag.Log) {
 	if slices.Sort(ratios); len(ratios) > 1 && math.Abs(ratios[len(ratios)/2]-1) > 0.1 {
 		log.Warnf("clip has another size", "the clip file's skeleton is %.3g times the size of the rig's, and will stretch the mesh", ratios[len(ratios)/2]).
 			Fixf("export it at the rig's scale, or retarget it")

@@ -26,6 +26,7 @@ func matchNodes(rig, file Side, byConvention Matcher) []int32 {
 			twins[bone.Node], used[other.Node] = other.Node, true
 		}
 	}
+	pairRepeats(rig.Names, file.Names, own, theirs, pair)
 	for _, spelling := range []func(string) string{func(name string) string { return name }, model.WithoutNamespace} {
 		places := make(map[string]int, len(theirs))
 		for i, bone := range theirs {
@@ -58,6 +59,46 @@ func matchNodes(rig, file Side, byConvention Matcher) []int32 {
 		}
 	}
 	return twins
+}
+
+// pairRepeats pairs the bones whose name either file repeats. Their suffixes cannot be compared, since those
+// depend on what each file exports. So they go by their parent's name, and then by their order.
+func pairRepeats(ownNames, theirNames *model.Names, own, theirs model.Skeleton, pair func(bone, other *model.Bone)) {
+	repeated := map[string]bool{}
+	for _, repeat := range slices.Concat(ownNames.Repeats, theirNames.Repeats) {
+		repeated[model.WithoutNamespace(repeat.Name)] = true
+	}
+	if len(repeated) == 0 {
+		return
+	}
+	type kin struct {
+		name, parent string
+		joint        bool
+	}
+	group := func(names *model.Names, skeleton model.Skeleton) map[kin][]*model.Bone {
+		inSource, groups := slices.Clone(names.Nodes), map[kin][]*model.Bone{}
+		for _, repeat := range names.Repeats {
+			inSource[repeat.Node] = repeat.Name
+		}
+		for i, bone := range skeleton {
+			key := kin{name: model.WithoutNamespace(inSource[bone.Node]), joint: bone.Joint}
+			if bone.Parent != model.None {
+				key.parent = model.WithoutNamespace(inSource[skeleton[bone.Parent].Node])
+			}
+			if repeated[key.name] {
+				groups[key] = append(groups[key], &skeleton[i])
+			}
+		}
+		return groups
+	}
+	theirGroups := group(theirNames, theirs)
+	for key, bones := range group(ownNames, own) { // groups share no bone, so their order does not matter
+		if others := theirGroups[key]; len(others) == len(bones) {
+			for i := range bones {
+				pair(bones[i], others[i])
+			}
+		}
+	}
 }
 
 // reportMatch says how the two skeletons differ, and fails if they have nothing in common.

@@ -41,10 +41,29 @@ func nameScene(scene *model.Scene, tree *hierarchy, needed []bool, opts Options,
 		}
 	}
 	names.Tags = uniqueIgnoringCase(names.Tags, "tags", log)
+	warnOfScaledTags(scene, log)
 
 	for i, name := range uniqueIgnoringCase(clipNames(tree.src.Takes[:len(scene.Clips)]), "clips", log) {
 		first := math.Round(float64(tree.src.Takes[i].Start * float64(scene.Clips[i].Rate)))
 		names.Clips = append(names.Clips, model.ClipName{Name: name, FirstFrame: int(first)})
+	}
+}
+
+// warnOfScaledTags looks for the scale that an exporter leaves on nodes to change units, which the artist never saw.
+func warnOfScaledTags(scene *model.Scene, log *diag.Log) {
+	if len(scene.Rig.Tags) == 0 {
+		return
+	}
+	var scaled []string
+	pose := scene.Rig.RestPose()
+	for i, tag := range scene.Rig.Tags {
+		if scale := pose[tag.Node].Stretch(); math.Abs(scale-100) < 0.1 || math.Abs(scale-0.01) < 1e-5 {
+			scaled = append(scaled, scene.Names.Tags[i])
+		}
+	}
+	if len(scaled) > 0 {
+		log.Warnf("scaled tag", "what is attached to these tags will be 100 times too large or small, since their nodes are scaled so: %s", diag.List(scaled)).
+			Fixf(`apply the scale, and from Blender export FBX with Apply Scalings set to "FBX All"; or use a tag block, which takes no scale`)
 	}
 }
 

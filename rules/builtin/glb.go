@@ -74,7 +74,7 @@ func (in *Input) glb(t *engine.Task) (*glbExport, error) {
 		return nil, err
 	}
 	if wanted.IsSet() && reached > g.MaxError.Value {
-		return nil, t.Locate(unmet(wanted, p.Size, "float32 and the thresholds allow no less than "+g.Stats.Error.String(), try))
+		return nil, t.Locate(unmet(wanted, p.Size, "float32 and the thresholds leave an error of "+g.Stats.Error.String(), try))
 	}
 	if len(in.Settings.AnimGroups) > 0 {
 		t.Log.Notef("not carried", "glTF has no anim groups, so the anim_group blocks only keep their roots as bones")

@@ -88,7 +88,7 @@ func (in *Input) X42(t *engine.Task) (*X42Export, error) {
 	allowed := cmp.Or(wanted, defaultError)
 	reached, fits, err := try(allowed)
 	if wanted.IsSet() && err == nil && (!fits || reached > x.MaxError.Value) {
-		cause := "x42's precision and the thresholds allow no less than " + x.Stats.Error.String()
+		cause := "x42's precision and the thresholds leave an error of " + x.Stats.Error.String()
 		if !fits {
 			cause = x.overflow() + ", unless the clips are spread over several targets that share a skeleton_lock"
 		}

@@ -120,3 +120,9 @@ func TestCameraTagLooksAlongMinusZ(t *testing.T) {
 	near(t, "up", tag.Y, 0, 1, 0)
 	near(t, "right", tag.X, 0, 0, 1)
 }
+
+func TestTagUnderBlendersScale(t *testing.T) {
+	s := &w.Scene{}
+	s.Model("grip", "Null", s.Model("Armature", "Null", nil, prop("Lcl Scaling", 100, 100, 100)), prop("treat_as_tag", 1))
+	load(t, s, gather.Options{}, "scaled tag")
+}
