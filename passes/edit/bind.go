@@ -58,12 +58,9 @@ func (b *binder) leaveContainers(clips []*model.Clip) {
 			b.twins[n] = model.None
 		}
 	}
-	unreadable := make([]bool, len(b.file.Rig.Nodes))
-	for _, u := range b.file.Names.Unavailable {
-		unreadable[u.Node] = true
-	}
+	faults := unreadable(b.file.Names)
 	for n, twin := range b.twins {
-		if twin != model.None && unreadable[twin] {
+		if faults[twin] != nil {
 			b.twins[n] = model.None
 		}
 	}

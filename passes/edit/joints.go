@@ -7,16 +7,12 @@ import (
 
 // availableJoints lists the source's joints, but for those whose motion could not be read: they would stand still.
 func (r *resolver) availableJoints() (joints []int32) {
-	unavailable := map[int32]*diag.Message{}
-	for i, u := range r.sourceNames.Unavailable {
-		unavailable[u.Node] = &r.sourceNames.Unavailable[i].Why
-	}
 	var (
 		left  []string
 		first *diag.Message
 	)
 	for n, node := range r.source.Nodes {
-		switch why := unavailable[int32(n)]; {
+		switch why := r.unreadable[int32(n)]; {
 		case node.Role != model.Joint:
 		case why == nil:
 			joints = append(joints, int32(n))

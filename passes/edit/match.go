@@ -76,10 +76,7 @@ func pairRepeats(ownNames, theirNames *model.Names, own, theirs model.Skeleton, 
 		joint        bool
 	}
 	group := func(names *model.Names, skeleton model.Skeleton) map[kin][]*model.Bone {
-		inSource, groups := slices.Clone(names.Nodes), map[kin][]*model.Bone{}
-		for _, repeat := range names.Repeats {
-			inSource[repeat.Node] = repeat.Name
-		}
+		inSource, groups := namesInSource(names), map[kin][]*model.Bone{}
 		for i, bone := range skeleton {
 			key := kin{name: model.WithoutNamespace(inSource[bone.Node]), joint: bone.Joint}
 			if bone.Parent != model.None {
@@ -106,10 +103,7 @@ func reportMatch(rig, file Side, twins []int32, log *diag.Log) error {
 	used, twinOf := make([]bool, len(file.Rig.Nodes)), make([]int32, len(file.Rig.Nodes))
 	var missing, extra, reparented []string
 	matched, joints := 0, 0
-	unreadable := make(map[int32]*diag.Message, len(file.Names.Unavailable))
-	for i, u := range file.Names.Unavailable {
-		unreadable[u.Node] = &file.Names.Unavailable[i].Why
-	}
+	faults := unreadable(file.Names)
 	for n, twin := range twins {
 		isJoint := rig.Rig.Nodes[n].Role == model.Joint
 		if isJoint {
@@ -122,8 +116,8 @@ func reportMatch(rig, file Side, twins []int32, log *diag.Log) error {
 			continue
 		}
 		used[twin], twinOf[twin], matched = true, int32(n), matched+1
-		if _, isProp := slices.BinarySearch(rig.Names.Props, int32(n)); unreadable[twin] != nil && (isJoint || isProp) {
-			return new(*unreadable[twin])
+		if _, isProp := slices.BinarySearch(rig.Names.Props, int32(n)); faults[twin] != nil && (isJoint || isProp) {
+			return new(*faults[twin])
 		}
 	}
 	if matched == 0 || joints > 0 && len(missing) == joints {

@@ -58,7 +58,7 @@ type Move struct{ Node, Helper int32 }
 
 // Resolve returns the edited rig with its names, which are the given ones if no edit touches them.
 func Resolve(names *model.Names, rig *model.Rig, edits *Edits, log *diag.Log) (*model.Names, *model.Rig, Resolved, error) {
-	r := resolver{source: rig, sourceNames: names, rig: rig, names: names, log: log}
+	r := resolver{source: rig, sourceNames: names, rig: rig, names: names, log: log, unreadable: unreadable(names)}
 	out := Resolved{MotionNode: model.None, MotionBone: model.None}
 	out.Keep, out.Unweighted = r.match("keep_bones", edits.KeepBones), r.match("remove_weights", edits.RemoveWeights)
 	for _, root := range edits.AnimGroups {
@@ -102,8 +102,10 @@ type resolver struct {
 	sourceNames, names *model.Names
 	log                *diag.Log
 	errs               []error
+	unreadable         map[int32]*diag.Message
 
 	skeleton model.Skeleton
+	inSource []string
 	index    model.BoneIndex
 	taken    model.NameSet
 	rest     model.Pose
@@ -118,7 +120,7 @@ func (r *resolver) fail(setting string, m *diag.Message) {
 // prepare is put off until a setting needs it, since most exports have none.
 func (r *resolver) prepare() {
 	if r.skeleton == nil {
-		r.skeleton = model.NewSkeleton(r.sourceNames, r.source, nil)
+		r.skeleton, r.inSource = model.NewSkeleton(r.sourceNames, r.source, nil), namesInSource(r.sourceNames)
 		r.index, r.rest, r.carriers = r.skeleton.Index(), r.source.RestPose(), r.source.Carriers()
 	}
 }
@@ -155,13 +157,24 @@ func (r *resolver) find(setting, name string) int32 {
 	return r.available(setting, r.skeleton[bone].Node)
 }
 
-func (r *resolver) sourceName(bone int) string {
-	for _, repeat := range r.sourceNames.Repeats {
-		if repeat.Node == r.skeleton[bone].Node {
-			return repeat.Name
-		}
+func (r *resolver) sourceName(bone int) string { return r.inSource[r.skeleton[bone].Node] }
+
+// namesInSource lists the nodes' names without the suffixes that made them unique.
+func namesInSource(names *model.Names) []string {
+	inSource := slices.Clone(names.Nodes)
+	for _, repeat := range names.Repeats {
+		inSource[repeat.Node] = repeat.Name
 	}
-	return r.skeleton[bone].Name
+	return inSource
+}
+
+// unreadable gives the reason for each node whose motion could not be read.
+func unreadable(names *model.Names) map[int32]*diag.Message {
+	reasons := make(map[int32]*diag.Message, len(names.Unavailable))
+	for i, u := range names.Unavailable {
+		reasons[u.Node] = &names.Unavailable[i].Why
+	}
+	return reasons
 }
 
 func (r *resolver) sourcePath(bone int) string {
@@ -172,14 +185,13 @@ func (r *resolver) sourcePath(bone int) string {
 }
 
 func (r *resolver) available(setting string, node int32) int32 {
-	for _, u := range r.sourceNames.Unavailable {
-		if u.Node == node {
-			u.Why.Text = "it names " + strconv.Quote(r.sourceNames.Nodes[node]) + ", which cannot be exported: " + u.Why.Text
-			r.fail(setting, &u.Why)
-			return model.None
-		}
+	if r.unreadable[node] == nil {
+		return node
 	}
-	return node
+	why := *r.unreadable[node]
+	why.Text = "it names " + strconv.Quote(r.sourceNames.Nodes[node]) + ", which cannot be exported: " + why.Text
+	r.fail(setting, &why)
+	return model.None
 }
 
 // match finds the nodes that fit patterns, with or without their namespace. Shared settings may well name
