@@ -151,7 +151,7 @@ func (b *binder) restsAgree(own, theirs model.Pose, turn *geom.Affine) bool {
 			return false
 		}
 	}
-	return !box.Empty() && gap <= 1e-3*box.Diagonal()+1e-9
+	return !box.Empty() && gap <= float64(1e-3*box.Diagonal())+1e-9
 }
 
 // upTurns returns the turns from Y up to Z up, and back.

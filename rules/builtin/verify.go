@@ -47,7 +47,7 @@ func (o *Optimized) verify(t *engine.Task, stats *Stats, names engine.Value[mode
 		v.Weights.raise(weights[i], clip.Name, final)
 	}
 	// Weights are float32, and so is the check's own blend of them.
-	if slack := 1e-6 * o.Size; err == nil && (v.Error.Metres > stats.Error.Metres+slack || v.Weights.Metres > stats.Weights.Metres+slack) {
+	if slack := float64(1e-6 * o.Size); err == nil && (v.Error.Metres > stats.Error.Metres+slack || v.Weights.Metres > stats.Weights.Metres+slack) {
 		err = diag.Errorf("error above its bound", "the export states an error of %s and %s from weights, but %s", stats.Error, stats.Weights, v).Fixf("report this with the file")
 	}
 	return v, t.About(o.Source.Source).Locate(err)
