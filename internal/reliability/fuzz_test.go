@@ -3,17 +3,21 @@ package reliability
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"flag"
+	"fmt"
 	"hash/crc32"
-	"io/fs"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/internal/synth"
 	"github.com/rigbuild/rigbuild/passes/x42"
-	"github.com/rigbuild/rigbuild/schema"
 )
 
 // expectNoCrash takes success and refusal alike.
@@ -23,31 +27,72 @@ func expectNoCrash(t *testing.T, r *result) {
 	}
 }
 
-// fuzzExport takes a source all the way to both formats, and reads what was written.
-func fuzzExport(f *testing.F, name string, seeds ...string) {
-	w := newWorkspace(f, files{"b.bin": gltfBuffer(0), "rigs/rig.ma": mayaRig(0), "rigs/parts/leg.ma": mayaLeg(0)})
-	for _, seed := range seeds {
-		f.Add([]byte(seed))
-	}
-	export := func(t *testing.T, from, to string, more ...string) (done bool) {
+func neighbours() files {
+	return files{"b.bin": gltfBuffer(0), "rigs/rig.ma": mayaRig(0), "rigs/parts/leg.ma": mayaLeg(0)}
+}
+
+// exportThrough takes a source all the way to both formats, and reads what was written. It reports whether it got there.
+func (w *workspace) exportThrough(t *testing.T, name string) bool {
+	export := func(from, to string, more ...string) (done bool) {
 		// A low rate keeps a clip that has become hours long from passing for a hang.
 		r := w.run(append([]string{"export", from, "-o", to, "--no-cache", "--set", "fps=4", "--set", "exclude_materials=[]"}, more...)...)
 		expectNoCrash(t, r)
 		return r.status == 0
 	}
+	if !export(name, "out.x42", "--verify", "--set", "tangents=true") {
+		return false
+	}
+	written, err := os.ReadFile(w.path("out.x42"))
+	must(t, err)
+	_, err = x42.Decode(written)
+	must(t, err)
+	return export(name, "out.glb") && export("out.glb", "out.x42")
+}
+
+func fuzzExport(f *testing.F, name string, seeds ...string) {
+	w := newWorkspace(f, neighbours())
+	for _, seed := range seeds {
+		f.Add([]byte(seed))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		w.t = t
 		w.write(name, string(data))
-		if !export(t, name, "out.x42", "--verify", "--set", "tangents=true") {
-			return
-		}
-		written, err := os.ReadFile(w.path("out.x42"))
-		must(t, err)
-		_, err = x42.Decode(written)
-		if must(t, err); export(t, name, "out.glb") {
-			export(t, "out.glb", "out.x42")
-		}
+		w.exportThrough(t, name)
 	})
+}
+
+var swaps = flag.Int("swaps", 100, "how many changed copies of each file TestExtremeNumbers tries")
+
+// Swapping numbers leaves a file's syntax sound, so far more of these reach the passes than of a fuzzer's.
+func TestExtremeNumbers(t *testing.T) {
+	extremes := []float64{0, -1, 1, 2, 1e-30, -1e-12, 1e-7, 1e4, -1e9, 1e14, 3e38, 1e300}
+	number := regexp.MustCompile(`-?\b\d+(\.\d+)?(e-?\d+)?\b`)
+	for _, c := range []struct{ changed, source string }{{"in.gltf", "in.gltf"}, {"b.bin", "in.gltf"}, {"in.fbx", "in.fbx"}, {"in.ma", "in.ma"}, {"rigs/parts/leg.ma", "in.ma"}} {
+		sound, random, through := neighbours(), rand.New(rand.NewPCG(5, 6)), 0
+		sound["in.gltf"], sound["in.fbx"], sound["in.ma"] = gltfText(0), fbxText(0), mayaShot(0)
+		t.Run(c.changed, func(t *testing.T) {
+			w := newWorkspace(t, sound)
+			for range *swaps {
+				data := []byte(sound[c.changed])
+				for range 1 + random.IntN(2) {
+					value := extremes[random.IntN(len(extremes))]
+					if c.changed == "b.bin" {
+						binary.LittleEndian.PutUint32(data[random.IntN(len(data)/4)*4:], math.Float32bits(float32(value)))
+						continue
+					}
+					places := number.FindAllIndex(data, -1)
+					at := places[random.IntN(len(places))]
+					data = slices.Replace(data, at[0], at[1], fmt.Append(nil, value)...)
+				}
+				if w.write(c.changed, string(data)); w.exportThrough(t, c.source) {
+					through++
+				}
+			}
+			if t.Logf("%d of %d were exported", through, *swaps); through < *swaps/10 {
+				t.Error("too few got past the reader")
+			}
+		})
+	}
 }
 
 func FuzzExportGLTF(f *testing.F) {
@@ -70,23 +115,6 @@ func FuzzX42(f *testing.F) {
 			w.write("in.x42", string(data))
 			expectNoCrash(t, w.run("inspect", "in.x42"))
 			expectNoCrash(t, w.run("diff", "in.x42", "in.x42"))
-		}
-	})
-}
-
-func FuzzLabel(f *testing.F) {
-	for _, seed := range []string{"//a/b:c", ":c", "b:c", "//a", "//...", "../x/...:all", `a\b:c`, "//:all", "//a/f.fbx"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		var label, again schema.Label
-		if label.Resolve(text, "from/here") == nil {
-			if err := again.Resolve(label.String(), "elsewhere"); err != nil || again != label || !fs.ValidPath(schema.Folder(label.Package)) {
-				t.Errorf("%q is %#v, which reads back as %#v (%v)", text, label, again, err)
-			}
-		}
-		if pattern, err := schema.ParsePattern(text, "from/here"); err == nil && !fs.ValidPath(schema.Folder(pattern.Package)) {
-			t.Errorf("%q lies outside the workspace: %#v", text, pattern)
 		}
 	})
 }

@@ -10,9 +10,11 @@ func props() files {
 	return files{"WORKSPACE.hcl": "", "props/BUILD.hcl": exportAll("*.glb"), "props/a.glb": glb(0), "props/b.glb": glb(1)}
 }
 
+// rename takes two steps, since Wine ignores a change of case alone.
 func (w *workspace) rename(from, to string) {
 	w.t.Helper()
-	must(w.t, os.Rename(w.path(from), w.path(to)))
+	must(w.t, os.Rename(w.path(from), w.path(from+".moving")))
+	must(w.t, os.Rename(w.path(from+".moving"), w.path(to)))
 }
 
 func (w *workspace) link(target, name string) {
