@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"testing"
+	"time"
 )
 
 func props() files {
@@ -117,6 +118,20 @@ func TestReadOnlyOutputsAreLeftAlone(t *testing.T) {
 	w.write("props/BUILD.hcl", "")
 	w.build()
 	w.expectOutputs(files{})
+}
+
+// Windows blocks a rename over a file that a viewer or a virus scanner has open.
+func TestOutputThatAnotherProgramHasOpen(t *testing.T) {
+	w := newWorkspace(t, props())
+	w.build()
+	held, err := os.Open(w.path("rigbuild-out/props/a.x42"))
+	must(t, err)
+	closed := make(chan error, 1)
+	time.AfterFunc(500*time.Millisecond, func() { closed <- held.Close() })
+	w.write("props/a.glb", glb(2))
+	w.build()
+	must(t, <-closed)
+	w.expectClean()
 }
 
 // Studios link the output folder, or a part of it, into the game's tree.
