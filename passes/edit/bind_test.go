@@ -19,6 +19,7 @@ func chest(degrees, scale float64, offset geom.Vec3) Side {
 	return Side{
 		&model.Names{Nodes: []string{"base", "lid"}, Props: []int32{0, 1}},
 		&model.Rig{Nodes: []model.Node{{Rest: base, Parent: model.None}, {Rest: lid, Parent: 0}}},
+		1 / scale,
 	}
 }
 
@@ -91,7 +92,7 @@ func TestRepeatedNamesPairByTheirParents(t *testing.T) {
 		for _, parent := range []int32{model.None, 0, model.None, 2} {
 			rig.Nodes = append(rig.Nodes, model.Node{Rest: geom.NoTRS(), Parent: parent})
 		}
-		return Side{&model.Names{Nodes: []string{"front", front, "back", back}, Repeats: []model.Repeat{{Node: renamed, Name: "wheel"}}}, rig}
+		return Side{&model.Names{Nodes: []string{"front", front, "back", back}, Repeats: []model.Repeat{{Node: renamed, Name: "wheel"}}}, rig, 1}
 	}
 	if twins := matchNodes(car("wheel_2", "wheel", 1), car("wheel", "wheel_2", 3), noConvention); !slices.Equal(twins, []int32{0, 1, 2, 3}) {
 		t.Errorf("twins %v", twins)
@@ -101,7 +102,7 @@ func TestRepeatedNamesPairByTheirParents(t *testing.T) {
 func TestClipsThatDoNotFitAreReported(t *testing.T) {
 	// fork is a root with two children, the second at a given place.
 	fork := func(role model.Role, size float64, second geom.Vec3) Side {
-		side := Side{&model.Names{Nodes: []string{"root", "a", "b"}, Props: []int32{0, 1, 2}}, new(model.Rig)}
+		side := Side{&model.Names{Nodes: []string{"root", "a", "b"}, Props: []int32{0, 1, 2}}, new(model.Rig), 1}
 		for n, at := range []geom.Vec3{{}, {Y: 1}, second} {
 			rest := geom.NoTRS()
 			rest.T = at.Scale(size)
@@ -119,4 +120,21 @@ func TestClipsThatDoNotFitAreReported(t *testing.T) {
 			t.Errorf("%s: got %v and %v", cause, err, log.Messages)
 		}
 	}
+}
+
+func TestLonePartFromAnotherExporter(t *testing.T) {
+	// The clip file was saved shrunk to nothing, so only its unit and its exporter tell how it fits.
+	coin := func(rest geom.TRS, up model.UpAxis, unit float64) Side {
+		return Side{&model.Names{Nodes: []string{"coin"}, ObjectsUp: up}, &model.Rig{Nodes: []model.Node{{Rest: rest, Parent: model.None}}}, unit}
+	}
+	rig, file := coin(geom.NoTRS(), model.YUp, 1), coin(geom.TRS{R: geom.Euler(geom.Vec3{X: -90}, geom.XYZ)}, model.ZUp, 0.01)
+	clip := &model.Clip{Frames: 2, Rate: 30}
+	clip.SetTracks(1, func(int) *model.Tracks { return &model.Tracks{Scales: []geom.Vec3f{{}, {X: 200, Y: 200, Z: 200}}} })
+	bound, err := BindClips(rig, file, []*model.Clip{clip}, noConvention, new(diag.Log))
+	if err != nil {
+		t.Fatal(err)
+	}
+	pose := make(model.Pose, 1)
+	bound[0].Pose(rig.Rig, []int32{0}, 1, pose)
+	same(t, "the coin", pose[0], geom.Scaling(geom.Splat(2)))
 }

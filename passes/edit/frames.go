@@ -50,7 +50,7 @@ func (b *binder) frames(clips []*model.Clip, log *diag.Log) ([]geom.Affine, erro
 		log.Warnf("clip has other bone axes", "some of the clip file's bones point or roll differently from the rig's, and will twist the mesh").
 			Fixf("export the clip from the same skeleton, or retarget it")
 	}
-	frames, units := make([]geom.Affine, len(b.twins)), b.unitRatios(own, theirs)
+	frames, units := make([]geom.Affine, len(b.twins)), b.unitRatios(clips, own, theirs)
 	plainTurn := b.plainTurn(turn, clips, own, theirs)
 	for n, twin := range b.twins {
 		if twin == model.None {
@@ -177,9 +177,16 @@ func (b *binder) offsets(n int32, own, theirs model.Pose) (ownOffset, theirOffse
 
 // plainTurn finds the swap of axes for the nodes that are not joints. It need not be the joints': Blender's
 // glTF gives objects Y up, its FBX leaves them Z up, and both leave bones alone. Each node votes for the swaps
-// that put it as the rig has it, in the saved pose and on the first frame. A tie goes to the joints' swap.
+// that put it as the rig has it, in the saved pose and on the first frame. A tie goes to the swap that the
+// exporters are known for, and else to the joints'.
 func (b *binder) plainTurn(jointTurn geom.Affine, clips []*model.Clip, own, theirs model.Pose) geom.Affine {
 	turns, poses := append([]geom.Affine{jointTurn, geom.Identity()}, upTurns()...), []model.Pose{theirs}
+	switch [2]model.UpAxis{b.rig.Names.ObjectsUp, b.file.Names.ObjectsUp} {
+	case [2]model.UpAxis{model.YUp, model.ZUp}:
+		turns = slices.Insert(turns, 0, upTurns()[0])
+	case [2]model.UpAxis{model.ZUp, model.YUp}:
+		turns = slices.Insert(turns, 0, upTurns()[1])
+	}
 	if len(clips) > 0 {
 		poses = append(poses, make(model.Pose, len(theirs)))
 		clips[0].Pose(b.file.Rig, b.file.Rig.Order(), 0, poses[1])
@@ -226,64 +233,4 @@ func (b *binder) inherit(takesOver func(n, above int32) bool) []int32 {
 		}
 	}
 	return heads
-}
-
-// unitRatios gives each paired node the length of the rig's local unit in the clip file's. All that hangs
-// from one topmost pair shares a ratio.
-func (b *binder) unitRatios(own, theirs model.Pose) []float64 {
-	tops := b.inherit(func(_, above int32) bool { return above == model.None })
-	measured, ratios := make([][]float64, len(tops)), make([]float64, len(tops))
-	for n, twin := range b.twins {
-		if twin == model.None {
-			continue
-		}
-		if ownOffset, theirOffset, ok := b.offsets(int32(n), own, theirs); ok {
-			measured[tops[n]] = append(measured[tops[n]], theirOffset.Len()/ownOffset.Len())
-		}
-	}
-	for _, n := range b.rig.Rig.Order() {
-		if tops[n] == n {
-			ratios[n] = b.unitRatio(n, measured[n], own, theirs)
-		} else if tops[n] != model.None {
-			ratios[n] = ratios[tops[n]]
-		}
-	}
-	return ratios
-}
-
-// unitRatio compares the scales that the two files leave on and above a topmost pair. What is above belongs
-// to the exporter. What is on it may be the exporter's or a pose; the measured ratios of the offsets below it tell.
-func (b *binder) unitRatio(top int32, measured []float64, own, theirs model.Pose) float64 {
-	ratio := func(own, theirs geom.Affine) float64 {
-		if a, c := own.Stretch(), theirs.Stretch(); min(a, c) > geom.ZeroScale && math.Abs(a/c-1) > 1e-5 {
-			return a / c
-		}
-		return 1
-	}
-	gap := func(a, c float64) float64 { return max(a/c, c/a) }
-	twin := b.twins[top]
-	whole := ratio(own[b.ownCarriers[top]], theirs[b.theirCarriers[twin]])
-	above := ratio(own.Of(b.rig.Rig.Nodes[top].Parent), theirs.Of(b.file.Rig.Nodes[twin].Parent))
-	betweenUnits := func(r float64) bool { // metres against centimetres, millimetres or inches; centimetres against inches
-		return slices.ContainsFunc([]float64{100, 1000, 100 / 2.54, 2.54}, func(unit float64) bool { return gap(gap(r, above), unit) < 1.0001 })
-	}
-	if whole == 1 {
-		return 1
-	}
-	if len(measured) == 0 {
-		if betweenUnits(whole) {
-			return whole
-		}
-		return above
-	}
-	slices.Sort(measured)
-	switch median := measured[len(measured)/2]; {
-	case gap(median, above) <= gap(median, whole):
-		return above
-	case betweenUnits(whole) || gap(median, whole) < 1.0001:
-		return whole
-	case betweenUnits(median): // saved while its scale was animated
-		return median
-	}
-	return above
 }

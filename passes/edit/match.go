@@ -11,6 +11,8 @@ import (
 type Side struct {
 	Names *model.Names
 	Rig   *model.Rig
+	// MetresPerUnit is the file's own unit.
+	MetresPerUnit float64
 }
 
 // Matcher pairs skeletons whose names differ by convention. It gives, for each bone of clip, one of rig or model.None.

@@ -19,7 +19,7 @@ func cleanName(name string) string {
 func nameScene(scene *model.Scene, tree *hierarchy, needed []bool, opts Options, log *diag.Log) {
 	names := &scene.Names
 	nameNodes(names, tree, needed, log)
-	names.HivePreset = tree.src.HivePreset
+	names.HivePreset, names.ObjectsUp = tree.src.HivePreset, tree.src.ObjectsUp
 	for n, node := range tree.src.Nodes {
 		p := tree.places[n]
 		if node.Hive != nil {

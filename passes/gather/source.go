@@ -50,6 +50,8 @@ type Source struct {
 	// Axes turns the file's axes into right-handed ones with Y up and +Z front. It may mirror, but not
 	// scale or translate. The zero value stands for the identity.
 	Axes geom.Affine
+	// ObjectsUp helps to fit clip files from one exporter to a rig from another.
+	ObjectsUp model.UpAxis
 	// Rate is the file's frames a second; 0 if it does not say.
 	Rate float64
 	// MayaRules chooses Maya's meaning of lods = "auto": a mesh name ending _<n> is LOD n.

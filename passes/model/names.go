@@ -26,11 +26,23 @@ type Names struct {
 	Props []int32
 	// CamerasAlongX holds the cameras that look along +X and not -Z, in rising order.
 	CamerasAlongX []int32
+	// ObjectsUp is how the exporter is known to leave the axes of nodes that are not joints.
+	ObjectsUp UpAxis
 	// Hive holds what a Hive rig records about its joints, by rising node.
 	Hive []HiveJoint
 	// HivePreset is the naming preset saved on the Hive rig.
 	HivePreset string
 }
+
+// UpAxis is the axis of a node that points up when the artist sees it unturned.
+type UpAxis uint8
+
+// Most exporters do not say.
+const (
+	UnknownUp UpAxis = iota
+	YUp
+	ZUp
+)
 
 // View returns the frame, within a node's, that looks along -Z if the node is a camera.
 func (n *Names) View(node int32) geom.Affine {

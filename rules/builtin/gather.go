@@ -73,6 +73,7 @@ type bindClipsInput struct {
 	Names, ClipNames engine.Value[model.Names]
 	Rig, ClipRig     engine.Value[model.Rig]
 	Clips            []engine.Value[model.Clip]
+	Unit, ClipUnit   float64
 }
 
 var bindClipsPass = engine.NewPass("bind_clips", func(t *engine.Task, in *bindClipsInput) ([]engine.Value[model.Clip], error) {
@@ -81,7 +82,8 @@ var bindClipsPass = engine.NewPass("bind_clips", func(t *engine.Task, in *bindCl
 		t.Log.Warnf("clip file without animation", "the clip file holds no animation, so its clip is the one pose that it was saved in").Fixf("export it with its animation")
 		clips = []*model.Clip{stillClip()}
 	}
-	bound, err := edit.BindClips(edit.Side{Names: in.Names.Get(), Rig: in.Rig.Get()}, edit.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get()}, clips, naming.Match, &t.Log)
+	rig := edit.Side{Names: in.Names.Get(), Rig: in.Rig.Get(), MetresPerUnit: in.Unit}
+	bound, err := edit.BindClips(rig, edit.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get(), MetresPerUnit: in.ClipUnit}, clips, naming.Match, &t.Log)
 	out := make([]engine.Value[model.Clip], len(bound))
 	for i, clip := range bound {
 		out[i] = engine.Make(clip)
@@ -122,7 +124,7 @@ func (in *Input) gatherAll(t *engine.Task) (source Gathered, clips []sourceClip,
 	})
 	err = errors.Join(err, t.Each(len(files), func(t *engine.Task, i int) (err error) {
 		if file := &files[i]; read[0] && read[1+i] {
-			bound[i], err = bindClipsPass.Run(t.About(in.ClipFiles[i].Source), bindClipsInput{source.Names, file.Names, source.Rig, file.Rig, file.Clips})
+			bound[i], err = bindClipsPass.Run(t.About(in.ClipFiles[i].Source), bindClipsInput{source.Names, file.Names, source.Rig, file.Rig, file.Clips, source.MetresPerUnit, file.MetresPerUnit})
 		}
 		return err
 	}))

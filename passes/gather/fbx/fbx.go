@@ -3,12 +3,14 @@ package fbx
 
 import (
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather"
 	"github.com/rigbuild/rigbuild/passes/gather/fbx/record"
 	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/model"
 )
 
 // Reader reads FBX.
@@ -46,6 +48,9 @@ var frameRates = [...]float64{0, 120, 100, 60, 50, 48, 30, 30, 29.97, 29.97, 25,
 
 func (s *scene) readSettings() {
 	root := s.file.Root
+	if strings.HasPrefix(root.Child("FBXHeaderExtension").Child("Creator").Text(), "Blender") {
+		s.source.ObjectsUp = model.ZUp
+	}
 	settings := root.Child("GlobalSettings")
 	if !settings.Exists() {
 		settings = root.Child("Objects").Child("GlobalSettings")

@@ -12,6 +12,7 @@ const absent = model.None
 
 // document is the part of a file's JSON that bears on an export. Its indices are not yet checked.
 type document struct {
+	generator      string
 	version        string
 	used, required []string // extensions
 	scene          int32
@@ -74,7 +75,7 @@ func parseDocument(text []byte) (*document, error) {
 	for key := range s.members {
 		switch string(key) {
 		case "asset":
-			s.member("version", func() { d.version = s.string() })
+			d.readAsset(s)
 		case "extensionsUsed":
 			d.used = list(s, (*scanner).string)
 		case "extensionsRequired":
@@ -249,4 +250,17 @@ func parseSkin(s *scanner) skin {
 		}
 	}
 	return k
+}
+
+func (d *document) readAsset(s *scanner) {
+	for key := range s.members {
+		switch string(key) {
+		case "version":
+			d.version = s.string()
+		case "generator":
+			d.generator = s.string()
+		default:
+			s.skip()
+		}
+	}
 }

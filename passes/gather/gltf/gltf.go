@@ -9,6 +9,7 @@ import (
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather"
+	"github.com/rigbuild/rigbuild/passes/model"
 )
 
 // Reader reads .gltf and .glb files. It goes by their content, not their extension.
@@ -51,6 +52,9 @@ func readSource(req *gather.Request) (*gather.Source, error) {
 		return nil, err
 	}
 	f := &file{document: doc, data: newStore(doc, chunk, req), src: &gather.Source{MetresPerUnit: 1}, log: req.Log}
+	if strings.Contains(doc.generator, "Blender") {
+		f.src.ObjectsUp = model.YUp
+	}
 	shown, err := f.addNodes(req.Options.ClipsOnly)
 	if err != nil {
 		return nil, err
