@@ -147,7 +147,7 @@ func PlanFile(p *rules.Planner, source, extension string, assignments []string) 
 	if scene.Given("src") || scene.Given("srcs") {
 		return nil, &UsageError{errors.New("--set cannot change the source; give it as the argument")}
 	}
-	settings, err := block.Settings.over(p, block.Inherit, schema.Position{})
+	settings, err := block.over(p, block.Inherit, schema.Position{})
 	if err != nil {
 		return nil, err
 	}

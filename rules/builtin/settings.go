@@ -107,7 +107,7 @@ type AnimGroup struct {
 }
 
 func planSettings(p *rules.Planner, block *ExportSettings) ([]*rules.Job, error) {
-	_, err := block.Settings.over(p, block.Inherit, block.Position("inherit"))
+	_, err := block.over(p, block.Inherit, block.Position("inherit"))
 	return nil, err
 }
 
@@ -117,7 +117,7 @@ func (s *Settings) over(p *rules.Planner, base schema.Label, at schema.Position)
 	if base.IsSet() {
 		block, err := rules.Get[ExportSettings](p, base, at)
 		if err == nil {
-			merged, err = block.Settings.over(p, block.Inherit, block.Position("inherit"))
+			merged, err = block.over(p, block.Inherit, block.Position("inherit"))
 		}
 		if err != nil {
 			return nil, err

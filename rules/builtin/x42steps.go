@@ -75,7 +75,7 @@ type Origins struct{ Nodes, SourceTags, InfluenceOf []int32 }
 func (x *X42Export) link(t *engine.Task) (err error) {
 	in := linkInput{Linkable: x.linkable(x.FinalNames), Probes: x.Probes, Meshes: x.Meshes, Units: x.Settings.Units}
 	for i, group := range x.Settings.AnimGroups {
-		in.AnimGroups = append(in.AnimGroups, link.AnimGroup{Name: group.Name, Root: x.Resolved.AnimGroups[i]})
+		in.AnimGroups = append(in.AnimGroups, link.AnimGroup{Name: group.Name, Root: x.AnimGroups[i]})
 	}
 	x.linkOutput, err = linkPass.Run(t, in)
 	x.Stats.Nodes = x.Gathered.Nodes
