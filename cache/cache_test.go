@@ -199,9 +199,10 @@ func TestSizeStaysUnderTheCap(t *testing.T) {
 				for i := range 60 {
 					own = append(own, store(c, 60*build+i, blobSize))
 				}
-				if build == 0 {
+				switch build {
+				case 0:
 					favourite = own[0]
-				} else if build == 1 {
+				case 1:
 					oldest = own[0]
 				}
 				if !favourite.in(c) {
