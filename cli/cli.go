@@ -100,9 +100,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
 		a.started = true
-		return a.globalFlags.check()
+		return a.check()
 	}
-	a.globalFlags.register(root)
+	a.register(root)
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "show every message, however many are alike")
 	root.AddCommand(
 		a.buildCommand(),

@@ -33,7 +33,7 @@ type plant struct {
 var potType = []BlockType{{"pot", "A pot.", reflect.TypeFor[pot]()}}
 
 func listing(dir string, depth int) (found []string, _ error) {
-	for _, file := range []string{"yard/a.fbx", "yard/B.FBX", "yard/c.glb", "yard/deep/d.fbx", "yard/cafe\u0301.fbx", "other/e.fbx"} {
+	for _, file := range []string{"yard/a.fbx", "yard/B.FBX", "yard/c.glb", "yard/deep/d.fbx", "yard/cafe\u0301.fbx", "shed/e.fbx"} {
 		if rest, ok := strings.CutPrefix(file, dir+"/"); ok && (depth < 0 || strings.Count(rest, "/") <= depth) {
 			found = append(found, rest)
 		}
@@ -70,7 +70,7 @@ func TestDecoding(t *testing.T) {
 pot "café" {
   size   = max(local.double, 3)
   lid    = ":lid"
-  files  = ["a.fbx", "..\\other\\e.fbx", "//top.ma", "//tools:convert"]
+  files  = ["a.fbx", "..\\shed\\e.fbx", "//top.ma", "//tools:convert"]
   offset = [1, 2.5, -3]
   marks  = { "a:b" = upper("x") }
   plant "fern" { height = 0 }
@@ -84,7 +84,7 @@ pot "café" {
 		got.Where, got.Plants[0].Where = Where{}, Where{}
 		want := pot{
 			Size: 3, Colour: "red", Lid: Label{"yard", "lid"}, Offset: [3]float64{1, 2.5, -3}, Marks: map[string]string{"a:b": "X"}, Plants: []plant{{Name: "fern", Height: new(0)}},
-			Files: []Path{{File: "yard/a.fbx"}, {File: "other/e.fbx"}, {File: "top.ma"}, {Target: Label{"tools", "convert"}}},
+			Files: []Path{{File: "yard/a.fbx"}, {File: "shed/e.fbx"}, {File: "top.ma"}, {Target: Label{"tools", "convert"}}},
 		}
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
@@ -97,7 +97,7 @@ func TestGlob(t *testing.T) {
 		`glob("*.fbx")`:                      {"B.FBX", "a.fbx", "café.fbx"},
 		`glob("**/*.fbx", ["b*", "caf?.*"])`: {"a.fbx", "d.fbx"},
 		`glob(["*.glb", "c.*", "deep/*"])`:   {"c.glb", "d.fbx"},
-		`glob("../other/*")`:                 {"e.fbx"},
+		`glob("../shed/*")`:                 {"e.fbx"},
 		`glob("nowhere/*")`:                  nil,
 	} {
 		var got []string
