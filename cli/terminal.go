@@ -135,7 +135,7 @@ func (t *terminal) printMessage(m diag.Message) {
 	if m.Fix = ""; m.File != "" {
 		m.File = t.show(m.File)
 	}
-	text := t.paint([...]int{diag.Note: cyan, diag.Warning: yellow, diag.Error: red}[m.Level], m.Level.String()+":") + " " + plain(m.Error())
+	text := t.paint([...]int{diag.Note: cyan, diag.Warning: yellow, diag.Error: red}[min(m.Level, diag.Error)], m.Level.String()+":") + " " + plain(m.Error())
 	if quote != "" {
 		text += fmt.Sprintf("\n  %d | %s", m.Line, plain(quote))
 	}
