@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/rigbuild/rigbuild/internal/atomicfile"
+	"github.com/rigbuild/rigbuild/internal/heap"
 )
 
 const snapshotFolder = "snapshots"
@@ -18,7 +19,11 @@ func snapshotPath(dir string, key Digest) string {
 // ReadSnapshot returns what WriteSnapshot last stored under a key, or nil. Snapshots are files of their
 // own, so that a build with nothing to do need not open the cache.
 func ReadSnapshot(dir string, key Digest) []byte {
-	data, err := os.ReadFile(snapshotPath(dir, key))
+	name := snapshotPath(dir, key)
+	if info, err := os.Stat(name); err == nil {
+		heap.Expect(info.Size() / 2)
+	}
+	data, err := os.ReadFile(name)
 	end := len(data) - crc32.Size
 	if err != nil || end < 0 || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil

@@ -16,6 +16,7 @@ import (
 	"github.com/rigbuild/rigbuild/build"
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine/tree"
+	"github.com/rigbuild/rigbuild/internal/heap"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/schema"
 )
@@ -55,6 +56,9 @@ func registerSet(command *cobra.Command, assignments *[]string) {
 func (a *app) export(ctx context.Context, file string, flags *exportFlags) error {
 	if flags.output == "" {
 		return usagef("export needs an output; add -o %s.x42", schema.Stem(filepath.ToSlash(file)))
+	}
+	if info, err := os.Stat(a.abs(file)); err == nil {
+		go heap.Expect(4 * info.Size()) // while the export is planned
 	}
 	opts, err := a.fileOptions(file)
 	if err != nil {

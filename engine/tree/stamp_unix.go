@@ -27,7 +27,7 @@ func metadataOf(st *unix.Stat_t) metadata {
 
 func (s *stamper) stat(name string) metadata {
 	var st unix.Stat_t
-	if unix.Fstatat(s.root, name, &st, 0) != nil {
+	if !statAt(s.root, name, &st) {
 		return metadata{}
 	}
 	return metadataOf(&st)

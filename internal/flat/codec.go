@@ -20,8 +20,11 @@ func codecOf(t reflect.Type) *codec {
 	if c, ok := codecs.Load(t); ok {
 		return c.(*codec)
 	}
-	c := compiler{}.compile(t)
-	codecs.Store(t, c)
+	known := compiler{}
+	c := known.compile(t)
+	for part, done := range known {
+		codecs.Store(part, done)
+	}
 	return c
 }
 
@@ -31,6 +34,9 @@ type compiler map[reflect.Type]*codec
 func (known compiler) compile(t reflect.Type) *codec {
 	if c := known[t]; c != nil {
 		return c
+	}
+	if c, ok := codecs.Load(t); ok {
+		return c.(*codec)
 	}
 	c := new(codec)
 	known[t] = c

@@ -1,8 +1,6 @@
 package gltf
 
 import (
-	"slices"
-
 	"github.com/rigbuild/rigbuild/passes/geom"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
@@ -72,6 +70,7 @@ type skin struct {
 
 func parseDocument(text []byte) (*document, error) {
 	s, d := &scanner{text: text}, &document{}
+	accessors, views := listAhead(text, "accessors", parseAccessor), listAhead(text, "bufferViews", parseView)
 	for key := range s.members {
 		switch string(key) {
 		case "asset":
@@ -95,9 +94,9 @@ func parseDocument(text []byte) (*document, error) {
 		case "animations":
 			d.animations = list(s, new(animationParser).parse)
 		case "accessors":
-			d.accessors = list(s, parseAccessor)
+			d.accessors = accessors(s)
 		case "bufferViews":
-			d.views = appendList(slices.Grow(d.views[:0], len(d.accessors)), s, parseView)
+			d.views = views(s)
 		case "buffers":
 			d.bufferURIs = list(s, parseBuffer)
 		default:
