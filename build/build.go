@@ -12,6 +12,7 @@ import (
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/internal/flat"
+	"github.com/rigbuild/rigbuild/internal/heap"
 	"github.com/rigbuild/rigbuild/internal/parallel"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/schema"
@@ -31,6 +32,14 @@ type Result struct {
 // Outcomes yields each job, by package and then in the order of its BUILD file.
 func (r *Result) Outcomes(yield func(*Outcome) bool) {
 	for p := range r.packages {
+		r.packages[p].load()
+	}
+	r.Notable(yield)
+}
+
+// Notable is Outcomes, but may leave out jobs that are up to date and have no message. That is much faster.
+func (r *Result) Notable(yield func(*Outcome) bool) {
+	for p := range r.packages {
 		for i := range r.packages[p].Jobs {
 			if !yield(&r.packages[p].Jobs[i].Outcome) {
 				return
@@ -39,11 +48,19 @@ func (r *Result) Outcomes(yield func(*Outcome) bool) {
 	}
 }
 
+// Jobs counts the outcomes.
+func (r *Result) Jobs() (count int) {
+	for p := range r.packages {
+		count += r.packages[p].quietJobs + len(r.packages[p].Jobs)
+	}
+	return count
+}
+
 // Reads yields each job with the files and folders that it read or wrote.
 func (r *Result) Reads() iter.Seq2[*Outcome, []tree.Fact] {
 	return func(yield func(*Outcome, []tree.Fact) bool) {
 		for p := range r.packages {
-			pkg := &r.packages[p]
+			pkg := r.packages[p].load()
 			for i := range pkg.Jobs {
 				if !yield(&pkg.Jobs[i].Outcome, pkg.factsOf(&pkg.Jobs[i])) {
 					return
@@ -118,12 +135,12 @@ func (s *Session) compare(last *snapshot, patterns []schema.Pattern) (result *Re
 		last.Searched = nil
 	}
 	result.packages = make([]packageBuild, len(names))
-	parallel.For(len(names), func(i int) {
+	parallel.With(len(names), func(scratch *[]tree.Fact, i int) {
 		p := &result.packages[i]
 		p.name = names[i]
 		if place, known := slices.BinarySearch(last.Packages, p.name); known {
 			p.encoded = last.Encoded[place]
-			p.check(s, brokenSearch == nil)
+			p.check(s, brokenSearch == nil, scratch)
 		}
 	})
 	return result, changed || renewed, nil
@@ -209,5 +226,10 @@ func (s *Session) writeSnapshot(key cache.Digest, last *snapshot, result *Result
 	searched.add(slices.Concat(last.Searched, s.Tree.SearchFacts())...)
 	next.Searched = searched.facts
 	parallel.For(len(result.packages), func(i int) { next.Packages[i], next.Encoded[i] = result.packages[i].name, result.packages[i].encode() })
-	s.store.WriteSnapshot(key, [][]byte{flat.Encode(&next).Bytes()})
+	encoding := flat.Encode(&next)
+	whole := heap.Bytes(encoding.Size)[:0]
+	for _, part := range encoding.Parts {
+		whole = append(whole, part...)
+	}
+	s.store.WriteSnapshot(key, whole)
 }

@@ -20,7 +20,7 @@ func knownOutputs(packages []packageBuild) map[string]bool {
 	known := map[string]bool{}
 	for i := range packages {
 		maps.Copy(known, packages[i].outputs)
-		for _, job := range packages[i].Jobs {
+		for _, job := range packages[i].load().Jobs {
 			for _, name := range job.Outputs {
 				known[name] = true
 			}

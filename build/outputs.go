@@ -110,7 +110,7 @@ func cannotWrite(err error) error {
 
 // noteStale tells each failed job that what it wrote before is still there.
 func (o *outputFolder) noteStale(result *Result) {
-	for outcome := range result.Outcomes {
+	for outcome := range result.Notable {
 		if outcome.State != Failed || o.Check {
 			continue
 		}

@@ -16,6 +16,8 @@ type packageBuild struct {
 	// encoded is the package in the last snapshot, and nil once it must be encoded again.
 	encoded []byte
 	packageState
+	// quietJobs counts the jobs while the state is not loaded, since all are up to date and have no message.
+	quietJobs int
 	// sameJobs is set while the package is known to come to the jobs of the last build.
 	sameJobs bool
 	// doubted is set if it must be planned even so, to tell its orphans from its other outputs.
@@ -30,13 +32,25 @@ type packageBuild struct {
 	usage error
 }
 
-// check compares the package with the last build, and unsettles each job whose facts no longer hold.
-func (p *packageBuild) check(s *Session, searchHolds bool) {
-	if _, err := flat.Decode(p.encoded, &p.packageState); err != nil || !p.consistent() {
-		p.encoded, p.packageState = nil, packageState{}
+// check compares the package with the last build, and unsettles each job whose facts no longer hold. A quiet
+// package that has not changed is decoded only into scratch, so most of a large workspace costs no memory.
+func (p *packageBuild) check(s *Session, searchHolds bool, scratch *[]tree.Fact) {
+	clear(*scratch)
+	head := packageHead{Facts: (*scratch)[:0]}
+	_, err := flat.Decode(p.encoded, &head)
+	if *scratch = head.Facts; err != nil {
+		p.encoded = nil
 		return
 	}
-	broken, renewed := s.check(p.Facts)
+	broken, renewed := s.check(head.Facts)
+	if head.QuietJobs > 0 && broken == nil && !renewed && !s.Remote.Upload {
+		p.sameJobs, p.quietJobs = true, head.QuietJobs
+		return
+	}
+	if head.Facts = slices.Clone(head.Facts); !p.decode(&head) {
+		p.encoded = nil
+		return
+	}
 	p.sameJobs = !p.Incomplete && (broken == nil || !slices.Contains(broken[:p.Analysis], true))
 	for i := range p.Jobs {
 		job := &p.Jobs[i]
@@ -47,13 +61,32 @@ func (p *packageBuild) check(s *Session, searchHolds bool) {
 	}
 }
 
+func (p *packageBuild) decode(head *packageHead) bool {
+	p.Facts = head.Facts
+	if _, err := flat.Decode(head.Jobs, &p.packageJobs); err != nil || !p.consistent() {
+		p.packageState = packageState{}
+		return false
+	}
+	return true
+}
+
+// load decodes a package that check left as it was.
+func (p *packageBuild) load() *packageBuild {
+	if head := new(packageHead); p.quietJobs > 0 {
+		_, _ = flat.Decode(p.encoded, head) // check has done so before
+		p.quietJobs = 0
+		p.decode(head)
+	}
+	return p
+}
+
 func (p *packageBuild) settled() bool {
 	return p.sameJobs && !p.doubted && !slices.ContainsFunc(p.Jobs, func(job jobState) bool { return !job.Settled })
 }
 
 // plan loads the package. All its targets are planned, since any two may collide.
 func (p *packageBuild) plan(s *Session, patterns []schema.Pattern) (jobs []*rules.Job) {
-	s.Tree.Remember(p.Facts)
+	s.Tree.Remember(p.load().Facts)
 	pkg, seen := s.Workspace.Package(p.name), s.Tree.View()
 	seen.Include(pkg.Files)
 	var wanted []*schema.Target
@@ -134,12 +167,16 @@ func (p *packageBuild) record() {
 // encode leaves every job that succeeded as up to date, which is what it will be if it is skipped.
 func (p *packageBuild) encode() []byte {
 	if p.encoded == nil {
-		state := p.packageState
+		head, state := packageHead{Facts: p.Facts, QuietJobs: len(p.Jobs)}, p.packageJobs
 		state.Jobs = slices.Clone(state.Jobs)
 		for i := range state.Jobs {
-			state.Jobs[i].State = UpToDate
+			job := &state.Jobs[i]
+			if job.State = UpToDate; !job.Settled || job.Searched || len(job.Messages) > 0 || p.Incomplete {
+				head.QuietJobs = 0
+			}
 		}
-		p.encoded = flat.Encode(&state).Bytes()
+		head.Jobs = flat.Encode(&state).Bytes()
+		p.encoded = flat.Encode(&head).Bytes()
 	}
 	return p.encoded
 }

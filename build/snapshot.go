@@ -27,10 +27,22 @@ type snapshot struct {
 	Encoded     [][]byte
 }
 
-// packageState is one package of a snapshot.
+// packageHead is one package of a snapshot, as far as a build with nothing to do reads it.
+type packageHead struct {
+	Facts []tree.Fact
+	// QuietJobs counts the jobs if nothing but Facts can unsettle any, and none has a message.
+	QuietJobs int
+	Jobs      []byte // an encoded packageJobs
+}
+
+// packageState is one package of a snapshot, whole.
 type packageState struct {
 	// Facts begins with the Analysis facts that decide what the package's jobs are.
-	Facts    []tree.Fact
+	Facts []tree.Fact
+	packageJobs
+}
+
+type packageJobs struct {
 	Analysis int
 	Jobs     []jobState
 	// Incomplete is set if a target could not be planned.

@@ -140,7 +140,7 @@ func TestDamagedBlobIsAReportedMiss(t *testing.T) {
 
 func TestDamagedSnapshotIsAMiss(t *testing.T) {
 	f := newFolder(t, 0)
-	f.with(func(c *Cache) { c.WriteSnapshot(keyOf(1), [][]byte{[]byte("snap"), []byte("shot")}) })
+	f.with(func(c *Cache) { c.WriteSnapshot(keyOf(1), []byte("snapshot")) })
 	if got := ReadSnapshot(f.Dir, keyOf(1)); string(got) != "snapshot" {
 		t.Fatalf("got %q", got)
 	}

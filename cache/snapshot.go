@@ -3,6 +3,7 @@ package cache
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -19,11 +20,17 @@ func snapshotPath(dir string, key Digest) string {
 // ReadSnapshot returns what WriteSnapshot last stored under a key, or nil. Snapshots are files of their
 // own, so that a build with nothing to do need not open the cache.
 func ReadSnapshot(dir string, key Digest) []byte {
-	name := snapshotPath(dir, key)
-	if info, err := os.Stat(name); err == nil {
-		heap.Expect(info.Size() / 2)
+	file, err := os.Open(snapshotPath(dir, key))
+	if err != nil {
+		return nil
 	}
-	data, err := os.ReadFile(name)
+	defer func() { _ = file.Close() }() // it is only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	data := heap.Bytes(int(info.Size()))
+	_, err = io.ReadFull(file, data)
 	end := len(data) - crc32.Size
 	if err != nil || end < 0 || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil
@@ -31,12 +38,9 @@ func ReadSnapshot(dir string, key Digest) []byte {
 	return data[:end]
 }
 
-// WriteSnapshot stores the parts as one snapshot.
-func (c *Cache) WriteSnapshot(key Digest, parts [][]byte) {
-	path, sum, growth := snapshotPath(c.Dir, key), uint32(0), int64(crc32.Size)
-	for _, part := range parts {
-		sum, growth = crc32.Update(sum, crc32.IEEETable, part), growth+int64(len(part))
-	}
+// WriteSnapshot stores a snapshot.
+func (c *Cache) WriteSnapshot(key Digest, data []byte) {
+	path, sum, growth := snapshotPath(c.Dir, key), crc32.ChecksumIEEE(data), int64(len(data)+crc32.Size)
 	if old, err := os.Stat(path); err == nil {
 		growth -= old.Size()
 		// ext4 writes a file out at once if it is renamed over another. Without one, a reader just misses.
@@ -44,7 +48,7 @@ func (c *Cache) WriteSnapshot(key Digest, parts [][]byte) {
 	} else {
 		growth += leastOnDisk
 	}
-	if err := atomicfile.Write(path, append(parts[:len(parts):len(parts)], binary.LittleEndian.AppendUint32(nil, sum))...); err != nil {
+	if err := atomicfile.Write(path, data, binary.LittleEndian.AppendUint32(nil, sum)); err != nil {
 		c.cannotWrite(err)
 	} else if growth > 0 {
 		c.packs.grew(growth)

@@ -72,7 +72,7 @@ func (a *app) runBuild(ctx context.Context, opts build.Options, patterns []schem
 	if err != nil {
 		return nil, asUsage(err)
 	}
-	for outcome := range result.Outcomes {
+	for outcome := range result.Notable {
 		flags.judge(outcome)
 	}
 	return result, nil
@@ -108,21 +108,20 @@ const fewJobs = 12
 
 // summarise shows the build's messages and counts, and reports whether anything failed.
 func (a *app) summarise(result *build.Result) (failed bool) {
-	counts, causes, jobs := map[build.State]int{}, map[string]int{}, 0
-	messages := result.Messages
-	for outcome := range result.Outcomes {
+	jobs, messages := result.Jobs(), result.Messages
+	counts, causes := map[build.State]int{build.UpToDate: jobs}, map[string]int{}
+	for outcome := range result.Notable {
+		counts[build.UpToDate]--
 		counts[outcome.State]++
-		jobs++
 		if messages = append(messages, outcome.Messages...); outcome.State == build.Failed {
 			causes[causeOfFailure(outcome)]++
 		}
 	}
-	for outcome := range result.Outcomes {
-		if jobs > fewJobs && !a.verbose {
-			break
-		}
-		if outcome.State == build.UpToDate {
-			a.printOutcome(outcome)
+	if jobs <= fewJobs || a.verbose {
+		for outcome := range result.Outcomes {
+			if outcome.State == build.UpToDate {
+				a.printOutcome(outcome)
+			}
 		}
 	}
 	for _, name := range result.Removed {

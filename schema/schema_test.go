@@ -97,7 +97,7 @@ func TestGlob(t *testing.T) {
 		`glob("*.fbx")`:                      {"B.FBX", "a.fbx", "café.fbx"},
 		`glob("**/*.fbx", ["b*", "caf?.*"])`: {"a.fbx", "d.fbx"},
 		`glob(["*.glb", "c.*", "deep/*"])`:   {"c.glb", "d.fbx"},
-		`glob("../shed/*")`:                 {"e.fbx"},
+		`glob("../shed/*")`:                  {"e.fbx"},
 		`glob("nowhere/*")`:                  nil,
 	} {
 		var got []string

@@ -46,7 +46,7 @@ func Encode[T any](v *T) *Encoding {
 // ErrDamaged reports bytes that are no encoding of the type asked for.
 var ErrDamaged = errors.New("the stored value is damaged")
 
-// Decode fills *v, which must be zero, and returns its refs. data must never change afterwards.
+// Decode fills *v, which must be zero but for the spare room of its slices, and returns its refs. data must never change afterwards.
 func Decode[T any](data []byte, v *T) ([]Ref, error) {
 	d := decoder{data: data}
 	if codecOf(reflect.TypeFor[T]()).decode(&d, unsafe.Pointer(v)); d.failed || d.at != len(data) {

@@ -11,10 +11,6 @@ import (
 	"github.com/rigbuild/rigbuild/passes/tangent"
 )
 
-// Sections says what vertices may hold besides positions and weights. All but Tangents are written only
-// where the source has them, as its tangents are with Normals.
-type Sections struct{ Normals, UVs, Tangents, Colors bool }
-
 // Vertex holds every attribute as it is written. As bytes, vertices are hashed and compared fastest.
 type Vertex [64]byte
 
@@ -77,7 +73,8 @@ type Layout struct {
 }
 
 // Weld packs the meshes' vertices, and joins those that are then alike.
-func Weld(geometry *model.Geometry, binding *optimize.Binding, sections Sections) ([]optimize.Batch, *Vertices) {
+// Of the sections, all but Tangents are written only where the source has them, as its tangents are with Normals.
+func Weld(geometry *model.Geometry, binding *optimize.Binding, sections optimize.Sections) ([]optimize.Batch, *Vertices) {
 	normals := sections.Normals || sections.Tangents
 	allowed := setOf(true, normals, sections.UVs, sections.UVs, normals, sections.Colors)
 	rides, present := findRiders(geometry, binding), map[[3]int]attributeSet{}

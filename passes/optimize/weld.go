@@ -25,6 +25,9 @@ func (b *Batch) WeightsOf(vertex uint32) *Weights {
 	return &b.Weights[min(int(vertex), len(b.Weights)-1)]
 }
 
+// Sections says what vertices may hold besides positions and weights. Colors are written only if the source has some.
+type Sections struct{ Normals, UVs, Tangents, Colors bool }
+
 // Packer stores vertices as a format does.
 type Packer[V comparable] struct {
 	// Prepare, if it is set, may replace a mesh's vertices and indices first. from gives each new vertex

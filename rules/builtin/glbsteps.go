@@ -34,8 +34,7 @@ func (g *glbParts) layOut(t *engine.Task, o *Optimized) error {
 
 func (g *glbParts) layOutMeshes(t *engine.Task, o *Optimized) (err error) {
 	s := &o.Settings
-	sections := glb.Sections{Normals: s.Normals, UVs: s.UVs, Tangents: s.Tangents, Colors: s.Colors}
-	if g.glbWeldOutput, err = glbWeldPass.Run(t, glbWeldInput{o.Gathered.Geometry, o.Binding, sections}); err != nil {
+	if g.glbWeldOutput, err = glbWeldPass.Run(t, glbWeldInput{o.Gathered.Geometry, o.Binding, s.sections()}); err != nil {
 		return err
 	}
 	const unlimited = math.MaxInt32 // so each batch is one group
@@ -50,7 +49,7 @@ type (
 	glbWeldInput struct {
 		Geometry engine.Value[model.Geometry]
 		Binding  engine.Value[optimize.Binding]
-		glb.Sections
+		optimize.Sections
 	}
 	glbWeldOutput struct {
 		Batches  engine.Value[[]optimize.Batch]

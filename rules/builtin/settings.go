@@ -8,6 +8,7 @@ import (
 	"github.com/rigbuild/rigbuild/passes/edit"
 	"github.com/rigbuild/rigbuild/passes/geom"
 	"github.com/rigbuild/rigbuild/passes/model"
+	"github.com/rigbuild/rigbuild/passes/optimize"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/schema"
 )
@@ -171,6 +172,10 @@ func (s *Settings) edits(inPlace bool) edit.Edits {
 		edits.MotionTag, edits.MotionBone = s.rootMotion().Tag, s.rootMotion().Bone
 	}
 	return edits
+}
+
+func (s *Settings) sections() optimize.Sections {
+	return optimize.Sections{Normals: s.Normals, UVs: s.UVs, Tangents: s.Tangents, Colors: s.Colors}
 }
 
 func (s *Settings) selection() *edit.Selection {

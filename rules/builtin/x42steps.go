@@ -21,8 +21,7 @@ type x42Meshes struct {
 
 func (m *x42Meshes) layOut(t *engine.Task, o *Optimized) (err error) {
 	s := &o.Settings
-	sections := link.Sections{Normals: s.Normals, UVs: s.UVs, Tangents: s.Tangents, Colors: s.Colors}
-	if m.weldOutput, err = weldPass.Run(t, weldInput{o.Gathered.Geometry, o.Binding, sections}); err != nil {
+	if m.weldOutput, err = weldPass.Run(t, weldInput{o.Gathered.Geometry, o.Binding, s.sections()}); err != nil {
 		return err
 	}
 	if m.Groups, err = splitPass.Run(t, splitInput{m.Batches, s.MaxGroupVertices, x42.MaxGroupTriangles, s.MaxGroupInfluences, s.MinGroupTriangles}); err != nil {
@@ -36,7 +35,7 @@ type (
 	weldInput struct {
 		Geometry engine.Value[model.Geometry]
 		Binding  engine.Value[optimize.Binding]
-		link.Sections
+		optimize.Sections
 	}
 	weldOutput struct {
 		Batches  engine.Value[[]optimize.Batch]

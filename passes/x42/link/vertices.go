@@ -18,13 +18,6 @@ var Profile = optimize.Profile{
 	RangeSteps: x42.RangeSteps, WeightSteps: math.MaxUint8, Turn: x42.Turn, StoreRotation: x42.StoredRotation,
 }
 
-// Sections says what vertices hold besides positions and weights.
-type Sections struct {
-	Normals, UVs, Tangents bool
-	// Colors are written only if the source has some.
-	Colors bool
-}
-
 // Vertices holds the packed vertices of each batch.
 type Vertices struct {
 	Flags    x42.Flags
@@ -33,7 +26,7 @@ type Vertices struct {
 }
 
 // Weld packs the meshes' vertices, and joins those that are then alike.
-func Weld(geometry *model.Geometry, binding *optimize.Binding, sections Sections, log *diag.Log) ([]optimize.Batch, *Vertices) {
+func Weld(geometry *model.Geometry, binding *optimize.Binding, sections optimize.Sections, log *diag.Log) ([]optimize.Batch, *Vertices) {
 	out := new(Vertices)
 	hasColors := slices.ContainsFunc(geometry.Meshes, func(m model.Mesh) bool { return len(m.Colors) > 0 })
 	for flag, wanted := range map[x42.Flags]bool{
