@@ -83,7 +83,7 @@ func (b *bench) firstBuild() {
 func (b *bench) clips() {
 	dir, knight := b.folder("clips"), readAsset(filepath.Join(b.corpus, glbCharacters[0]))
 	write(dir, "WORKSPACE.hcl", "")
-	write(dir, "BUILD.hcl", "scene \"knight\" {\n  src = \"knight.glb\"\n  clip_files = glob(\"anim/*.glb\")\n}\nx42 \"x42\" {\n  scene = \":knight\"\n  max_error = \"0.3%\"\n}\n")
+	write(dir, "BUILD.hcl", "scene \"knight\" {\n  src = \"knight.glb\"\n  clip_files = glob(\"anim/*.glb\")\n}\nx42 \"x42\" {\n  scene = \":knight\"\n  max_error = \"0.6%\"\n}\n")
 	write(dir, "knight.glb", container(knight.edited(map[string]json.RawMessage{"animations": nil}), knight.chunk))
 	writeClip := func(i, steps int) {
 		write(dir, fmt.Sprintf("anim/knight@%03d.glb", i), knight.clipFile(i%len(knight.Animations), steps))

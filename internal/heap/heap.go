@@ -6,48 +6,38 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
+	"time"
 )
 
-// spare is how much garbage may always pile up before the collector runs. Most commands end before that.
-const spare = 48 << 20
+// spare is how much garbage may always pile up before the collector runs.
+const spare = 32 << 20
 
-// firstPercent is the GOGC at which the first collection comes there: Go starts at 4 MiB for 100.
-const firstPercent = 100 * spare / (4 << 20)
+// ballast makes the collector allow for that. It is never touched, so it takes no memory itself.
+var ballast []byte
 
-var prepared bool
-
-// Prepare is for the start of main. A user's own GOGC is left alone.
+// Prepare is for the start of main. It holds the collector off for as long as most commands take, unless
+// the user has set GOGC.
 func Prepare() {
-	if prepared = os.Getenv("GOGC") == ""; prepared {
-		debug.SetGCPercent(firstPercent)
-		pace(struct{}{})
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(-1)
+		ballast = make([]byte, spare)
+		time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(100) })
 	}
 }
 
-// pace has itself called after each collection, to let a large heap grow only as Go usually does.
-func pace(struct{}) {
-	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetGCPercent(int(min(max(100*spare/(live[0].Value.Uint64()+1), 100), firstPercent)))
-		pace(struct{}{})
-	}, struct{}{})
-}
-
 // worthHugePages is the least memory for which they save more than they cost.
-const worthHugePages = 1 << 20
+const worthHugePages = 4 << 20
 
 var expected sync.Once
 
 // Expect says that about so many bytes are going to be allocated. The first time that those are many, the
 // heap gets a stretch of huge pages, each of which spares 511 faults.
 func Expect(bytes int64) {
-	if prepared && hasHugePages && bytes >= worthHugePages {
+	if ballast != nil && hasHugePages && bytes >= worthHugePages {
 		expected.Do(func() {
 			// Go offers no way to advise its heap, but the advice outlives a block that is collected.
-			useHugePages(make([]byte, min(max(bytes, spare/2), 1<<30)))
+			useHugePages(make([]byte, min(max(bytes, spare), 1<<30)))
 			runtime.GC()
 		})
 	}
@@ -56,7 +46,7 @@ func Expect(bytes int64) {
 // Bytes returns a buffer that is about to be filled.
 func Bytes(size int) []byte {
 	buffer := make([]byte, size)
-	if size >= 2*worthHugePages {
+	if size >= worthHugePages/2 {
 		useHugePages(buffer)
 	}
 	return buffer

@@ -9,6 +9,10 @@ import (
 
 // For calls do(i) for each i below n. A panic in any call is raised again in the caller.
 func For(n int, do func(i int)) {
+	if n == 1 {
+		do(0)
+		return
+	}
 	With(n, func(_ *struct{}, i int) { do(i) })
 }
 
@@ -43,7 +47,7 @@ func With[Scratch any](n int, do func(scratch *Scratch, i int)) {
 // Runs cuts the numbers below n into runs that are worth a goroutine, and calls do for each.
 func Runs(n int, do func(start, end int)) {
 	const run = 1 << 13
-	if n <= run {
+	if n <= 2*run {
 		do(0, n)
 		return
 	}

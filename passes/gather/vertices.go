@@ -28,8 +28,8 @@ func cleanPart(part *Part, name string, log *diag.Log) error {
 		}
 		part.pick(part.Indices, corners)
 		part.Normals = make([]geom.Vec3f, len(corners))
-	} else if !usesAll(part.Indices, count) {
-		part.pick(renumber(part.Indices, count))
+	} else if kept, renumbered := renumber(part.Indices, count); kept != nil {
+		part.pick(kept, renumbered)
 	}
 	if !saneVectors(part.Positions) {
 		return diag.Errorf("bad number", "a vertex has a position that is not finite, or is absurdly large").Fixf("delete or move that vertex")
@@ -50,35 +50,31 @@ func cleanPart(part *Part, name string, log *diag.Log) error {
 	return nil
 }
 
-func usesAll(indices []uint32, count int) bool {
-	if len(indices) < count {
-		return false
-	}
-	used := make([]bool, count)
-	for _, v := range indices {
-		used[v] = true
-	}
-	return !slices.Contains(used, false)
-}
-
-// renumber lists the vertices that indices use, and restates indices in that list.
+// renumber lists the vertices that indices use, in their order, and restates indices in that list. It
+// returns nothing if they use all.
 func renumber(indices []uint32, count int) (kept, renumbered []uint32) {
-	renumbered = make([]uint32, len(indices))
-	if len(indices)*16 < count { // one of many small parts over one array: a table for each would be quadratic
-		kept = slices.Compact(slices.Sorted(slices.Values(indices)))
-		for i, v := range indices {
-			place, _ := slices.BinarySearch(kept, v)
-			renumbered[i] = uint32(place)
+	if len(indices)*16 >= count {
+		used := make([]bool, count)
+		for _, v := range indices {
+			used[v] = true
 		}
-		return kept, renumbered
+		if !slices.Contains(used, false) {
+			return nil, nil
+		}
+		places := make([]uint32, count)
+		kept = make([]uint32, 0, count)
+		for v, isUsed := range used {
+			if places[v] = uint32(len(kept)); isUsed {
+				kept = append(kept, uint32(v))
+			}
+		}
+		return kept, model.Pick(places, indices)
 	}
-	places := make([]uint32, count)
+	// For one of many small parts over one array, a table for each would be quadratic.
+	kept, renumbered = slices.Compact(slices.Sorted(slices.Values(indices))), make([]uint32, len(indices))
 	for i, v := range indices {
-		if places[v] == 0 {
-			kept = append(kept, v)
-			places[v] = uint32(len(kept))
-		}
-		renumbered[i] = places[v] - 1
+		place, _ := slices.BinarySearch(kept, v)
+		renumbered[i] = uint32(place)
 	}
 	return kept, renumbered
 }

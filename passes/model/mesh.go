@@ -1,6 +1,9 @@
 package model
 
-import "github.com/rigbuild/rigbuild/passes/geom"
+import (
+	"github.com/rigbuild/rigbuild/internal/parallel"
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
 
 // Geometry holds the meshes, without what moves them.
 type Geometry struct {
@@ -42,9 +45,11 @@ func Pick[T any](values []T, list []uint32) []T {
 		return nil
 	}
 	picked := make([]T, len(list))
-	for i, from := range list {
-		picked[i] = values[from]
-	}
+	parallel.Runs(len(list), func(start, end int) {
+		for i := start; i < end; i++ {
+			picked[i] = values[list[i]]
+		}
+	})
 	return picked
 }
 

@@ -90,8 +90,11 @@ func join[V comparable](geometry *model.Geometry, binding *Binding, members []in
 		base, count := len(vertices), len(placed.Positions)
 		vertices = slices.Grow(vertices, count)[:base+count]
 		parallel.Runs(count, func(start, end int) { packer.Pack(vertices[base+start:base+end], placed, start) })
-		for v := 0; v < count && !rigid; v++ {
-			batch.Weights = append(batch.Weights, bound.Weights[min(v, len(bound.Weights)-1)])
+		if len(bound.Weights) > 1 {
+			batch.Weights = append(batch.Weights, bound.Weights...)
+		}
+		for !rigid && len(batch.Weights) < len(vertices) {
+			batch.Weights = append(batch.Weights, bound.Weights[0])
 		}
 		batch.Indices = appendTriangles(batch.Indices, indices, uint32(base), bound.Mirrored)
 	}
@@ -153,9 +156,11 @@ func dropRepeats[V comparable](batch *Batch, vertices []V) []V {
 		}
 	}
 	if batch.Vertices = int(kept); batch.Vertices < len(vertices) {
-		for i, v := range batch.Indices {
-			batch.Indices[i] = places[v]
-		}
+		parallel.Runs(len(batch.Indices), func(start, end int) {
+			for i := start; i < end; i++ {
+				batch.Indices[i] = places[batch.Indices[i]]
+			}
+		})
 		batch.Weights = weights[:min(len(weights), batch.Vertices)]
 	}
 	return vertices[:kept]
