@@ -2,7 +2,7 @@
 //
 // It generates its workloads, with every asset distinct so that no two share a step. Real characters come
 // from the corpus that RIGBUILD_CORPUS names. It needs ninja, gltfpack and assimp and, for the table of
-// vertex orders, a C compiler and meshoptimizer.
+// vertex orders, a C compiler and meshoptimizer. Remote hits are timed if RIGBUILD_REAPI_SERVER is set.
 //
 //	go run ./internal/bench [-only REGEXP] [-huge] [-keep DIR]
 package main

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rigbuild/rigbuild/internal/reapitest"
 	"github.com/rigbuild/rigbuild/internal/synth"
 )
 
@@ -44,8 +45,19 @@ func (b *bench) width() {
 		report(command, "100 assets", "5,000 assets", on(trees[0]), on(trees[1]))
 	}
 	build := func(dir string) { b.ours(dir, nil, "//...").run() }
+	forget := func(dir string) { remove(dir, ".cache", "rigbuild-out") }
+	onTrees("First build", forget, "//...")
 	onTrees("`query`", build, "query", "//...")
 	onTrees("`--verify`", build, "//...", "--verify")
+	if script := os.Getenv("RIGBUILD_REAPI_SERVER"); script != "" {
+		server := must(reapitest.RunReference(script, b.folder("server")))
+		address := "--remote-cache=grpc://" + server.Host
+		for _, dir := range trees {
+			b.ours(dir, nil, "//...", address, "--remote-upload").run()
+		}
+		onTrees("Remote hits, with no local cache", forget, "//...", address)
+		server.Kill()
+	}
 	onTrees("`pk3` of built members", func(dir string) {
 		write(dir, "pack/BUILD.hcl", packOf(dir))
 		build(dir)

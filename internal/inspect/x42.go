@@ -124,7 +124,7 @@ func File(f *x42.File, size int) (*X42, error) {
 	}
 	x.listMaterials()
 	for _, tag := range f.Tags {
-		x.Tags = append(x.Tags, Tag{tag.Name, boneName(f, tag.Bone)})
+		x.Tags = append(x.Tags, Tag{tag.Name, f.BoneName(tag.Bone)})
 	}
 	x.Clips = clipsOf(f)
 	rest := size
@@ -138,13 +138,6 @@ func File(f *x42.File, size int) (*X42, error) {
 	}
 	x.Limits = limitsOf(f, sections[len(sections)-1].Size)
 	return x, nil
-}
-
-func boneName(f *x42.File, bone uint16) string {
-	if bone == x42.ModelBone {
-		return ""
-	}
-	return f.Bones[bone].Name
 }
 
 // boneTree orders the bones itself, since anim groups and locks may part a bone from its children.

@@ -1,6 +1,7 @@
 package reapitest
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
@@ -21,9 +22,22 @@ type Reference struct {
 	Kill func()
 }
 
-// StartReference runs the script that RIGBUILD_REAPI_SERVER names, which takes a port and a folder, until the test ends.
+// StartReference runs the script that RIGBUILD_REAPI_SERVER names until the test ends.
 func StartReference(t testing.TB) *Reference {
-	script, dir, listener := testenv.Env(t, "RIGBUILD_REAPI_SERVER"), t.TempDir(), listen(t)
+	r, err := RunReference(testenv.Env(t, "RIGBUILD_REAPI_SERVER"), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Kill)
+	return r
+}
+
+// RunReference starts a script that takes a port and a folder, and waits until it serves.
+func RunReference(script, dir string) (*Reference, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
 	r := &Reference{Host: listener.Addr().String(), Store: filepath.Join(dir, "cas")}
 	_, port, _ := net.SplitHostPort(r.Host)
 	_ = listener.Close() // it only found a free port
@@ -33,7 +47,7 @@ func StartReference(t testing.TB) *Reference {
 		err = command.Start()
 	}
 	if err != nil {
-		t.Fatal(err)
+		return nil, err
 	}
 	go func() {
 		_, _ = command.Wait(), log.Close() // it ends by being killed
@@ -43,10 +57,9 @@ func StartReference(t testing.TB) *Reference {
 		_ = command.Process.Kill() // it may have ended
 		<-ended
 	})
-	t.Cleanup(r.Kill)
 	for limit := time.After(3 * time.Minute); ; {
 		if conn, err := net.Dial("tcp", r.Host); err == nil && conn.Close() == nil {
-			return r
+			return r, nil
 		}
 		select {
 		case <-time.After(50 * time.Millisecond):
@@ -54,7 +67,8 @@ func StartReference(t testing.TB) *Reference {
 		case <-ended:
 		case <-limit:
 		}
+		r.Kill()
 		said, _ := os.ReadFile(log.Name())
-		t.Fatalf("the server did not start:\n%s", said)
+		return nil, fmt.Errorf("the server did not start:\n%s", said)
 	}
 }

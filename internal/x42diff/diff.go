@@ -2,6 +2,7 @@
 package x42diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -173,12 +174,7 @@ func lodNumbers(f *x42.File) (names []string) {
 	return names
 }
 
-func boneName(f *x42.File, bone uint16) string {
-	if bone == x42.ModelBone {
-		return "(none)"
-	}
-	return f.Bones[bone].Name
-}
+func boneName(f *x42.File, bone uint16) string { return cmp.Or(f.BoneName(bone), "(none)") }
 
 func loop(a x42.Anim) string {
 	if a.LoopStart == x42.NoLoop {

@@ -13,7 +13,7 @@ func TestFunctionsAgreeWithTheStandardLibrary(t *testing.T) {
 		sin, cos := SinCos(x)
 		for name, pair := range map[string][2]float64{
 			"sin": {sin, math.Sin(x)}, "cos": {cos, math.Cos(x)}, "atan2": {Atan2(y, x), math.Atan2(y, x)}, "acos": {Acos(unit), math.Acos(unit)},
-			"asin": {Asin(unit), math.Asin(unit)}, "exp": {Exp(x), math.Exp(x)}, "log": {Log(math.Abs(x)), math.Log(math.Abs(x))},
+			"exp": {Exp(x), math.Exp(x)}, "log": {Log(math.Abs(x)), math.Log(math.Abs(x))},
 			"pow": {Pow(math.Abs(x), 3*unit), math.Pow(math.Abs(x), 3*unit)},
 		} {
 			if math.Abs(pair[0]-pair[1]) > 1e-11*max(math.Abs(pair[1]), 1) {

@@ -90,12 +90,6 @@ func Acos(x float64) float64 {
 	return Atan2(math.Sqrt((1-x)*(1+x)), x)
 }
 
-// Asin returns the arc sine of x, which is first clamped to [-1, 1].
-func Asin(x float64) float64 {
-	x = min(max(x, -1), 1)
-	return Atan2(x, math.Sqrt((1-x)*(1+x)))
-}
-
 // Log returns the natural logarithm of a positive, finite x, and NaN for any other.
 func Log(x float64) float64 {
 	if !(x > 0 && Finite(x)) {

@@ -105,3 +105,9 @@ func (v Vec3) Angle(w Vec3) float64 { return Atan2(v.Cross(w).Len(), v.Dot(w)) }
 
 // Lerp goes the share t of the way from a to b.
 func Lerp(a, b, t float64) float64 { return a + float64((b-a)*t) }
+
+// Bezier evaluates, at t, the cubic with control values a, b, c and d.
+func Bezier(a, b, c, d, t float64) float64 {
+	a, b, c = Lerp(a, b, t), Lerp(b, c, t), Lerp(c, d, t)
+	return Lerp(Lerp(a, b, t), Lerp(b, c, t), t)
+}

@@ -16,7 +16,7 @@ func Decode(data []byte) (*File, error) {
 	}
 	h := &d.header
 	if _, err := binary.Decode(data, d.order, h); err != nil || h.Ident != ident {
-		return nil, damaged("this is not an x42 file")
+		return nil, diag.Errorf("not x42", "this is not an x42 file").Fixf("export its source to x42, and use that file")
 	}
 	if h.Version != version {
 		return nil, damaged("this is x42 version %d, and only %d can be read", h.Version, version)

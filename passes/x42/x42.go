@@ -178,3 +178,11 @@ func (f *File) Triangles(lod int) (count int) {
 
 // GroupsOf returns the groups of a LOD.
 func (f *File) GroupsOf(lod int) []Group { return f.Groups[f.LODs[lod].First:][:f.LODs[lod].Count] }
+
+// BoneName returns the name of a bone, which is empty for [ModelBone].
+func (f *File) BoneName(bone uint16) string {
+	if bone == ModelBone {
+		return ""
+	}
+	return f.Bones[bone].Name
+}

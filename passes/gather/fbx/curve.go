@@ -157,20 +157,14 @@ func (c *curve) between(key int, t float64) float64 {
 		u = solveBezier(s.outWeight, 1-s.inWeight, u)
 	}
 	rise, fall := float64(c.slope(key, true)*s.outWeight*length), float64(c.slope(key+1, false)*s.inWeight*length)
-	return from + bezier(rise, to-from-fall, to-from, u)
-}
-
-// bezier evaluates the cubic with control values 0, b, c and d.
-func bezier(b, c, d, u float64) float64 {
-	middle := geom.Lerp(b, c, u)
-	return geom.Lerp(geom.Lerp(float64(b*u), middle, u), geom.Lerp(middle, geom.Lerp(c, d, u), u), u)
+	return from + geom.Bezier(0, rise, to-from-fall, to-from, u)
 }
 
 // solveBezier finds where the cubic 0, b, c, 1 reaches x. It never falls while b and c are within 0 to 1.
 func solveBezier(b, c, x float64) float64 {
 	u := 0.5
 	for step := 0.25; step > 1e-10; step /= 2 {
-		if bezier(b, c, 1, u) < x {
+		if geom.Bezier(0, b, c, 1, u) < x {
 			u += step
 		} else {
 			u -= step

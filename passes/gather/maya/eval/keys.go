@@ -247,9 +247,9 @@ func (c *keyframes) inside(at float64) float64 {
 	reachOut, reachIn := a.out.reach(span, c.weighted), b.in.reach(span, c.weighted)
 	if c.weighted {
 		share := u
-		u = bisect(0, 1, func(u float64) bool { return bezier(0, reachOut/span, 1-reachIn/span, 1, u) >= share })
+		u = bisect(0, 1, func(u float64) bool { return geom.Bezier(0, reachOut/span, 1-reachIn/span, 1, u) >= share })
 	}
-	return bezier(a.value, a.value+float64(a.out.slope*reachOut), b.value-float64(b.in.slope*reachIn), b.value, u)
+	return geom.Bezier(a.value, a.value+float64(a.out.slope*reachOut), b.value-float64(b.in.slope*reachIn), b.value, u)
 }
 
 // reach is how far along the input the tangent's Bézier handle lies from its key.
@@ -258,11 +258,6 @@ func (t *tangent) reach(span float64, weighted bool) float64 {
 		return span / 3
 	}
 	return min(max(t.x, 1e-6)/3, span)
-}
-
-func bezier(a, b, c, d, u float64) float64 {
-	a, b, c = geom.Lerp(a, b, u), geom.Lerp(b, c, u), geom.Lerp(c, d, u)
-	return geom.Lerp(geom.Lerp(a, b, u), geom.Lerp(b, c, u), u)
 }
 
 // bisect finds where between low and high a test turns true.

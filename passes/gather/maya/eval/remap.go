@@ -51,7 +51,7 @@ func (s site) ramp(points []rampPoint, at float64) float64 {
 	case a.interpolation == none || share == 0:
 		return a.value
 	case a.interpolation == smooth:
-		return bezier(a.value, a.value, b.value, b.value, share)
+		return geom.Bezier(a.value, a.value, b.value, b.value, share)
 	case a.interpolation != linear:
 		s.fail("has Spline interpolation, which cannot be evaluated")
 	}
