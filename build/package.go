@@ -114,7 +114,7 @@ func (p *packageBuild) plan(s *Session, patterns []schema.Pattern) (jobs []*rule
 	p.sameJobs = p.sameJobs && slices.EqualFunc(p.analysis, p.Facts[:p.Analysis], func(a, b tree.Fact) bool { return a.Digest == b.Digest })
 
 	last, collisions := p.Jobs, rules.Collisions(plans)
-	p.Jobs, p.Incomplete, p.encoded = nil, false, nil
+	p.Jobs, p.Incomplete, p.encoded = make([]jobState, 0, len(p.outputs)), false, nil
 	fail := func(target schema.Label, name string, outputs []string, err error) {
 		state := jobState{Outcome: Outcome{Target: target, Name: name, Outputs: outputs}}
 		state.fail(err)

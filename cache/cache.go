@@ -42,6 +42,7 @@ type Cache struct {
 	// pending holds the records not yet in the index, and flushing those on their way there.
 	pending, flushing map[Digest][]byte
 	timer             *time.Timer
+	lastFlush         time.Duration
 	unwritable        bool
 
 	flushMu sync.Mutex
@@ -49,8 +50,12 @@ type Cache struct {
 	warned  sync.Map
 }
 
-// flushEvery bounds the work that a killed process loses.
-const flushEvery = time.Second
+// flushEvery bounds the work that a killed process loses. A flush rewrites a page for each record, so into a
+// very large index it is slow: then the next waits restPerFlush times as long as that took, and shares pages.
+const (
+	flushEvery   = time.Second
+	restPerFlush = 8
+)
 
 // Open opens the cache, making it if need be. It fails only if the folder cannot be used at all.
 func Open(opts Options) (*Cache, error) {
@@ -138,9 +143,16 @@ func (c *Cache) Put(key Digest, record []byte) {
 		return
 	}
 	if c.pending == nil {
-		c.pending, c.timer = map[Digest][]byte{}, time.AfterFunc(flushEvery, c.flush)
+		c.pending = map[Digest][]byte{}
 	}
 	c.pending[key] = stored
+	c.scheduleFlush()
+}
+
+func (c *Cache) scheduleFlush() {
+	if c.timer == nil && c.pending != nil {
+		c.timer = time.AfterFunc(max(flushEvery, restPerFlush*c.lastFlush), c.flush)
+	}
 }
 
 // PutBlob stores the parts as one blob. They must never change, since they are written later. If that fails, it returns
@@ -151,6 +163,14 @@ func (c *Cache) PutBlob(parts [][]byte) Place {
 		c.cannotWrite(err)
 	}
 	return place
+}
+
+// Written waits for the blobs that were put, and reports whether all could be written.
+func (c *Cache) Written() bool {
+	c.packs.mu.Lock()
+	defer c.packs.mu.Unlock()
+	c.packs.settle()
+	return c.packs.failed == nil
 }
 
 // Blob returns the blob at a place, or nil if what is there does not have the digest.
@@ -183,14 +203,16 @@ func (c *Cache) flush() {
 	}
 	c.mu.Unlock()
 	added, err := c.packs.flush()
+	var took time.Duration
 	if err == nil && (len(records) > 0 || added > 0) {
-		c.size, err = c.index.put(records, added)
+		c.size, took, err = c.index.put(records, added)
 	}
 	if err != nil {
 		c.cannotWrite(err)
 	}
 	c.mu.Lock()
-	c.flushing = nil
+	c.flushing, c.timer, c.lastFlush = nil, nil, took
+	c.scheduleFlush()
 	c.mu.Unlock()
 }
 

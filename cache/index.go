@@ -241,17 +241,38 @@ func (x *index) setAside(cause error) error {
 	return nil
 }
 
-// put writes records in one transaction, and adds to the count of bytes outside the index. It returns
-// the size of the whole cache.
-func (x *index) put(records map[Digest][]byte, added int64) (size int64, err error) {
+// mostInTransaction bounds the pages that bbolt copies into memory, and how long others wait.
+const mostInTransaction = 16 << 10
+
+// put writes records in order, and adds to the count of bytes outside the index. It returns the size of the
+// whole cache, and the time that it took, not counting waits.
+func (x *index) put(records map[Digest][]byte, added int64) (size int64, took time.Duration, err error) {
 	keys := slices.SortedFunc(maps.Keys(records), func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
+	for more := true; more && err == nil; added = 0 {
+		some := keys[:min(len(keys), mostInTransaction)]
+		err = x.alone(func() (err error) {
+			start := time.Now()
+			size, err = x.putSome(some, records, added)
+			took += time.Since(start)
+			return err
+		})
+		keys, more = keys[len(some):], len(keys) > len(some)
+	}
+	return size, took, err
+}
+
+func (x *index) alone(do func() error) error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.letGo()
 	if err := x.cache.await("the cache's index", lockWait, x.gate.TryLock); err != nil {
-		return 0, err
+		return err
 	}
 	defer func() { _ = x.gate.Unlock() }()
+	return do()
+}
+
+func (x *index) putSome(keys []Digest, records map[Digest][]byte, added int64) (size int64, err error) {
 	write := func() error {
 		return x.update(x.path, func(b *bolt.Bucket) error {
 			if b.Sequence() == 0 { // a new index, perhaps beside the packs of an old one

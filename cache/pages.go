@@ -21,6 +21,8 @@ type pages struct {
 	// records is the top of the bucket's tree; nil if there is no bucket.
 	records  page
 	freeList uint64
+	// sound has a bit for each page that is known to hold all its elements.
+	sound []uint64
 }
 
 // The layout of version 2 of bbolt's format.
@@ -47,6 +49,7 @@ func newPages(tx *bolt.Tx, fileSize int64) *pages {
 	require(tx.Size() <= fileSize)
 	info := tx.DB().Info()
 	p := &pages{data: unsafe.Slice(*(**byte)(unsafe.Pointer(&info.Data)), tx.Size()), pageSize: uint64(info.PageSize)}
+	p.sound = make([]uint64, len(p.data)/info.PageSize/64+1)
 	meta := p.data[tx.ID()%2*info.PageSize:]
 	p.freeList = u64(meta, metaFreeList)
 	buckets := p.page(u64(meta, metaRoot)).checked()
@@ -58,7 +61,7 @@ func newPages(tx *bolt.Tx, fileSize int64) *pages {
 		p.records = p.page(u64(bucket, 0))
 	} else { // a small bucket lies in its parent's page
 		p.records = bucket[bucketHead:]
-		require(p.records.kind() == leafPage)
+		require(p.records.kind() == leafPage && u64(p.records, 0) == 0)
 	}
 	return p
 }
@@ -101,10 +104,19 @@ func (g page) checked() page {
 	return g
 }
 
+// once is checked, for a page of the bucket that many look-ups may pass. One that lies in another has the number 0.
+func (p *pages) once(g page) page {
+	if id := u64(g, 0); p.sound[id/64]&(1<<(id%64)) == 0 {
+		g.checked()
+		p.sound[id/64] |= 1 << (id % 64)
+	}
+	return g
+}
+
 // below follows an element of a branch, whose key must be the first of the page that it leads to.
 func (p *pages) below(branch page, i, depth int) page {
 	key, id := branch.element(i)
-	child := p.page(u64(id, 0)).checked()
+	child := p.once(p.page(u64(id, 0)))
 	require(depth < maxDepth && child.count() > 0 && bytes.Equal(child.key(0), key))
 	return child
 }
@@ -114,7 +126,7 @@ func (p *pages) checkPath(key []byte) {
 	if p.records == nil {
 		return
 	}
-	for g, depth := p.records.checked(), 0; g.kind() == branchPage; depth++ {
+	for g, depth := p.once(p.records), 0; g.kind() == branchPage; depth++ {
 		i := sort.Search(g.count(), func(i int) bool { return bytes.Compare(g.key(i), key) >= 0 })
 		if i == g.count() || i > 0 && !bytes.Equal(g.key(i), key) {
 			i--

@@ -167,3 +167,23 @@ func (c *cell) seal(store *cache.Cache, origin cache.Digest, known *stored) stor
 
 // Seal gives a blob that a job made outside any pass its digest.
 func Seal(blob Blob) { blob.cell.seal(nil, cache.Digest{}, nil) }
+
+// Shelve is for a blob that other jobs will need after t's has ended. If the cache holds the bytes, each call of
+// the result gives a blob that keeps in memory neither them nor anything that they were made from. Should the
+// cache lose them, again must make the blob anew.
+func Shelve(t *Task, blob Blob, again func(*Task) (Blob, error)) func() Blob {
+	blob.cell.mu.Lock()
+	j, kept := t.job, blob.cell.stored
+	blob.cell.mu.Unlock()
+	if kept.Place.Pack == 0 || j.Cache == nil || !j.Cache.Written() {
+		return func() Blob { return blob }
+	}
+	remake := sync.OnceValues(func() (*cell, error) {
+		fresh, err := again(&Task{job: j, inPipeline: true}) // the job that asks may hold all the room for pipelines
+		if err == nil && fresh.Digest() != kept.Digest {
+			err = ErrChanged
+		}
+		return fresh.cell, err
+	})
+	return func() Blob { return Blob{&cell{stored: kept, remake: remake}} }
+}

@@ -19,7 +19,8 @@ type View struct {
 
 	mu    sync.Mutex
 	facts []Fact
-	seen  map[factKey]int
+	// seen has the last place of each fact, once there are too many to look through.
+	seen map[factKey]int
 	// searched is set once a result depends on every folder, as Tree.SearchFacts has them.
 	searched bool
 }
@@ -29,6 +30,11 @@ type factKey struct {
 	folder      bool
 }
 
+func (f *Fact) key() factKey { return factKey{f.Path, f.Entry, f.Folder} }
+
+// fewFacts is more than most jobs have. A map for each job would be most of a large build's memory.
+const fewFacts = 24
+
 // View starts an empty record.
 func (t *Tree) View() *View { return &View{Tree: t} }
 
@@ -36,15 +42,30 @@ func (t *Tree) View() *View { return &View{Tree: t} }
 func (v *View) Record(facts ...Fact) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.seen == nil {
-		v.seen = map[factKey]int{}
-	}
 	for _, fact := range facts {
-		key := factKey{fact.Path, fact.Entry, fact.Folder}
-		if i, ok := v.seen[key]; !ok || v.facts[i].Digest != fact.Digest {
-			v.seen[key], v.facts = len(v.facts), append(v.facts, fact)
+		if i, ok := v.place(fact.key()); !ok || v.facts[i].Digest != fact.Digest {
+			if v.facts = append(v.facts, fact); v.seen != nil {
+				v.seen[fact.key()] = len(v.facts) - 1
+			}
 		}
 	}
+}
+
+func (v *View) place(key factKey) (i int, ok bool) {
+	if len(v.facts) <= fewFacts {
+		for i = len(v.facts) - 1; i >= 0 && v.facts[i].key() != key; {
+			i--
+		}
+		return i, i >= 0
+	}
+	if v.seen == nil {
+		v.seen = map[factKey]int{}
+		for i := range v.facts {
+			v.seen[v.facts[i].key()] = i
+		}
+	}
+	i, ok = v.seen[key]
+	return i, ok
 }
 
 // Include adds all that another view saw.

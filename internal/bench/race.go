@@ -28,7 +28,10 @@ type cost struct {
 }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%.4g ms, %s", float64(c.time.Round(100*time.Microsecond).Microseconds())/1000, diag.Bytes(c.memory))
+	if c.time >= time.Second {
+		return fmt.Sprintf("%.2f s, %s", c.time.Seconds(), diag.Bytes(c.memory))
+	}
+	return fmt.Sprintf("%.1f ms, %s", 1000*c.time.Seconds(), diag.Bytes(c.memory))
 }
 
 const launchFlag = "-launch"

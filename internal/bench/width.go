@@ -60,9 +60,10 @@ func (b *bench) width() {
 	}
 	onTrees("`pk3` of built members", func(dir string) {
 		write(dir, "pack/BUILD.hcl", packOf(dir))
+		write(dir, "pack/readme.txt", "")
 		build(dir)
 		write(dir, "pack/readme.txt", time.Now().String())
-	}, "//pack:all")
+	}, "//pack")
 	onTrees("`cache gc` to 1 MB", func(dir string) { b.cold(dir, "//art/...").run() }, "cache", "gc", "--max-size", "1MB")
 	onTrees("`init`", func(dir string) {
 		for _, file := range must(filepath.Glob(filepath.Join(dir, "art", "*", "BUILD.hcl"))) {
