@@ -259,3 +259,20 @@ func TestEvictionLeavesOtherFilesAlone(t *testing.T) {
 		must(t, err)
 	}
 }
+
+func TestAFlushOfSeveralTransactionsKeepsEveryRecord(t *testing.T) {
+	const count = 2*mostInTransaction + 1
+	f := newFolder(t, 0)
+	f.with(func(c *Cache) {
+		for i := range count {
+			c.Put(keyOf(i), []byte{byte(i)})
+		}
+	})
+	f.with(func(c *Cache) {
+		for i := range count {
+			if record := c.Get(keyOf(i)); len(record) != 1 || record[0] != byte(i) {
+				t.Fatalf("record %d is %v", i, record)
+			}
+		}
+	})
+}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
@@ -289,5 +290,38 @@ func TestStepsRunSideBySideUpToTheLimit(t *testing.T) {
 	out := b.do(func(t *Task, file File) (Blob, error) { return paired.Run(t, stripInput{file}) }, "a", "b", "c", "d", "e", "f")
 	if expect(t, "the texts", out.texts, "1", "2", "3", "4", "5", "6"); mostRunning.Load() != 2 {
 		t.Errorf("%d steps ran at once", mostRunning.Load())
+	}
+}
+
+// crowd counts the crowdPipeline steps that are running, and the most that ever were.
+var crowd struct {
+	sync.Mutex
+	now, most int
+}
+
+var crowdPipeline = NewPipeline("test_crowd", func(t *Task, in *toolInput) (Blob, error) {
+	count := func(change int) {
+		crowd.Lock()
+		defer crowd.Unlock()
+		crowd.now += change
+		crowd.most = max(crowd.most, crowd.now)
+	}
+	count(1)
+	defer count(-1)
+	time.Sleep(5 * time.Millisecond) // for the others to arrive
+	return tool.Run(t, *in)
+})
+
+func TestMemoryBoundsThePipelinesThatRunAtOnce(t *testing.T) {
+	for _, limit := range []struct {
+		memory int64
+		most   int
+	}{{1, 1}, {2 * 4 * memoryPerByte, 2}} {
+		b := newBench(t, "a", "aaaa", "b", "bbbb", "c", "cccc", "d", "dddd")
+		b.options.Memory, crowd.most = limit.memory, 0
+		out := b.do(func(t *Task, file File) (Blob, error) { return crowdPipeline.Run(t, toolInput{file, 1}) }, "a", "b", "c", "d")
+		if expect(t, "texts", out.texts, "AAAA", "BBBB", "CCCC", "DDDD"); crowd.most > limit.most {
+			t.Errorf("with %d bytes, %d ran at once, want at most %d", limit.memory, crowd.most, limit.most)
+		}
 	}
 }
