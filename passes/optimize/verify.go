@@ -18,38 +18,60 @@ type VerifyInput struct {
 	Played func(frame int) (influences []*geom.Affine, tags []geom.Affine)
 }
 
+// framesAtOnce share the work of unpacking each vertex, and their matrices still fit the processor's cache.
+const framesAtOnce = 16
+
+// posed is one frame's matrix for each influence: the source's, and the file's.
+type posed struct {
+	source []geom.Affine
+	played []*geom.Affine
+}
+
 // Verify skins every vertex on every frame of a clip, and returns the figures that CleanTracks only bounds.
 func Verify(in VerifyInput) (worst, weights Worst) {
-	order, pose, slots := in.Rig.Order(), make(model.Pose, len(in.Rig.Nodes)), make([]geom.Affine, len(in.Skin.Influences))
-	grids := in.Binding.Vertices.Grids(in.Profile.RangeSteps)
-	var all []model.Spill
-	for frame := range in.Clip.Frames {
-		in.Clip.Pose(in.Rig, order, frame, pose)
-		for i := range slots {
-			slots[i].SetMul(&pose[in.Skin.Influences[i].Node], &in.Skin.Influences[i].Matrix)
-		}
-		influences, tags := in.Played(frame)
-		for i, tag := range in.Rig.Tags {
-			worst.Raise(pose[tag.Node].Point(tag.Matrix.O).Sub(tags[i].O).Len(), frame, int32(tag.Node))
-		}
-		for m := range in.Geometry.Meshes {
-			skin, bound, placed := &in.Skin.Meshes[m], &in.Binding.Meshes[m], in.Binding.Place(in.Geometry, m)
-			spill := skin.Spill
-			for v, position := range in.Geometry.Meshes[m].Positions {
-				var dropped []model.Spill
-				dropped, spill = model.CutSpill(spill, v)
-				w, stored := skin.Of(v), &bound.Weights[min(v, len(bound.Weights)-1)]
-				all = w.AppendAll(all[:0], v, dropped)
-				exact, node := blend(all, slots, position.Wide()), int32(in.Skin.Influences[w.Influence[0]].Node)
-				rounded := blend(in.roundedWeights(all[:0], w, stored), slots, position.Wide())
-				weights.Raise(exact.Sub(rounded).Len(), frame, node)
-				if played, ok := play(stored, influences, grids.Store(placed.Position(v)), in.Profile.WeightSteps); ok {
-					worst.Raise(played.Sub(rounded).Len(), frame, node)
+	order, pose := in.Rig.Order(), make(model.Pose, len(in.Rig.Nodes))
+	for first := 0; first < in.Clip.Frames; first += framesAtOnce {
+		frames := make([]posed, min(framesAtOnce, in.Clip.Frames-first))
+		for f := range frames {
+			in.Clip.Pose(in.Rig, order, first+f, pose)
+			influences, tags := in.Played(first + f)
+			frames[f] = posed{make([]geom.Affine, len(in.Skin.Influences)), make([]*geom.Affine, len(influences))}
+			for i := range in.Skin.Influences {
+				frames[f].source[i].SetMul(&pose[in.Skin.Influences[i].Node], &in.Skin.Influences[i].Matrix)
+			}
+			for i, matrix := range influences {
+				if matrix != nil {
+					frames[f].played[i] = new(*matrix) // the player uses its own again
 				}
 			}
+			for i, tag := range in.Rig.Tags {
+				worst.Raise(pose[tag.Node].Point(tag.Matrix.O).Sub(tags[i].O).Len(), first+f, int32(tag.Node))
+			}
+		}
+		for m := range in.Geometry.Meshes {
+			in.measureMesh(m, first, frames, &worst, &weights)
 		}
 	}
 	return worst, weights
+}
+
+func (in *VerifyInput) measureMesh(m, first int, frames []posed, worst, weights *Worst) {
+	skin, bound, placed := &in.Skin.Meshes[m], &in.Binding.Meshes[m], in.Binding.Place(in.Geometry, m)
+	grids, spill := in.Binding.Vertices.Grids(in.Profile.RangeSteps), skin.Spill
+	var all, kept, dropped []model.Spill
+	for v, position := range in.Geometry.Meshes[m].Positions {
+		dropped, spill = model.CutSpill(spill, v)
+		w, stored := skin.Of(v), &bound.Weights[min(v, len(bound.Weights)-1)]
+		all, kept = w.AppendAll(all[:0], v, dropped), in.roundedWeights(kept[:0], w, stored)
+		source, packed, node := position.Wide(), grids.Store(placed.Position(v)), int32(in.Skin.Influences[w.Influence[0]].Node)
+		for f := range frames {
+			rounded := blend(kept, frames[f].source, source)
+			weights.Raise(blend(all, frames[f].source, source).Sub(rounded).Len(), first+f, node)
+			if played, ok := play(stored, frames[f].played, packed, in.Profile.WeightSteps); ok {
+				worst.Raise(played.Sub(rounded).Len(), first+f, node)
+			}
+		}
+	}
 }
 
 func blend(weights []model.Spill, slots []geom.Affine, position geom.Vec3) geom.Vec3 {
