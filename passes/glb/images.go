@@ -12,6 +12,7 @@ import (
 	_ "golang.org/x/image/webp" // to be converted
 
 	"github.com/rigbuild/rigbuild/diag"
+	_ "github.com/rigbuild/rigbuild/passes/glb/tga" // to be converted
 )
 
 // Image is a picture as it is embedded.
@@ -23,7 +24,7 @@ type Image struct {
 // An image is converted if it has at most maxPixels, and past freePixels at most maxPixelsPerByte of its file.
 const maxPixels, freePixels, maxPixelsPerByte = 8192 * 8192, 2048 * 2048, 1024
 
-// addImage embeds a PNG or JPEG file as it is, and converts the others that a library reads.
+// addImage embeds a PNG or JPEG file as it is, and converts the others that package image reads.
 func (c *copier) addImage(name string, data []byte) (int, error) {
 	if place, known := c.imagesByContent[string(data)]; known {
 		return place, nil
@@ -31,7 +32,7 @@ func (c *copier) addImage(name string, data []byte) (int, error) {
 	const fix = "save it as PNG or JPEG"
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return 0, diag.Errorf("bad image", "it cannot be read as PNG, JPEG, BMP, GIF, TIFF or WebP").Fixf(fix)
+		return 0, diag.Errorf("bad image", "it cannot be read as PNG, JPEG, TGA, BMP, GIF, TIFF or WebP").Fixf(fix)
 	}
 	stored := data
 	if format != "png" && format != "jpeg" {

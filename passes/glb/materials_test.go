@@ -145,7 +145,7 @@ func TestPlainMaterials(t *testing.T) {
 	}
 	huge := slices.Clone(bitmap.Bytes())
 	copy(huge[18:], []byte{0, 0x10, 0, 0, 0, 0x10}) // 4096 by 4096
-	files := gathertest.Memory{"maps/a.png": asPNG(t, pixel(77)), "a.bmp": bitmap.Bytes(), "a.tga": {0, 0, 2}, "huge.bmp": huge, "cut.bmp": bitmap.Bytes()[:55]}
+	files := gathertest.Memory{"maps/a.png": asPNG(t, pixel(77)), "a.bmp": bitmap.Bytes(), "a.psd": []byte("8BPS"), "a.tga": {2: 2, 12: 1, 14: 1, 16: 24, 20: 77}, "huge.bmp": huge, "cut.bmp": bitmap.Bytes()[:55]}
 	for _, c := range []struct {
 		texture model.Texture
 		warning string
@@ -154,7 +154,8 @@ func TestPlainMaterials(t *testing.T) {
 		{model.Texture{Paths: []string{"gone.png"}, Embedded: files["maps/a.png"]}, ""},
 		{model.Texture{Paths: []string{"a.bmp"}}, ""},
 		{model.Texture{Paths: []string{"gone.png"}}, "no file of that name"},
-		{model.Texture{Paths: []string{"a.tga"}}, "cannot be read as PNG"},
+		{model.Texture{Paths: []string{"a.tga"}}, ""},
+		{model.Texture{Paths: []string{"a.psd"}}, "cannot be read as PNG"},
 		{model.Texture{Paths: []string{"huge.bmp"}}, "too many to convert"},
 		{model.Texture{Paths: []string{"cut.bmp"}}, "cannot be converted"},
 	} {
