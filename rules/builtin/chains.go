@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,14 +11,12 @@ import (
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
-func (s *NamingSettings) writesChains() bool { return s.Chains && s.ChainFiles }
-
-// chainOutputs names the files that withChainFiles adds.
+// chainOutputs names the files that withChainFiles adds. Those of a glb keep its extension, since an x42 may lie beside it.
 func (e *Export) chainOutputs() []string {
-	if !e.Settings.writesChains() {
+	if !e.Settings.Chains {
 		return nil
 	}
-	stem := strings.TrimSuffix(e.Output, path.Ext(e.Output))
+	stem := strings.TrimSuffix(e.Output, ".x42")
 	return []string{stem + ".chains.json", stem + ".ikrig.py"}
 }
 
@@ -128,7 +125,7 @@ func (p *Prepared) ChainsJSON(t *engine.Task, finalNames engine.Value[model.Name
 
 // withChainFiles adds the outputs that follow the main one. Every format's pipeline ends with it.
 func (p *Prepared) withChainFiles(t *engine.Task, finalNames engine.Value[model.Names], main []engine.Blob) ([]engine.Blob, error) {
-	if !p.Naming.ChainFiles {
+	if !p.Naming.Chains {
 		return main, nil
 	}
 	files, err := writeChainsPass.Run(t.About(p.Source.Source), writeChainsInput{p.labelled, finalNames})

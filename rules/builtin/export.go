@@ -110,6 +110,9 @@ func (e *Export) job() *rules.Job {
 }
 
 func (e *Export) run(run *rules.Run) (rules.Result, error) {
+	if e.Scene.Animation && e.Scene.Given("clip_files") && len(e.Scene.ClipFiles) == 0 {
+		e.Scene.warnOfNoFile(run, "clip_files")
+	}
 	in, err := e.Open(run)
 	if err != nil {
 		return rules.Result{}, err

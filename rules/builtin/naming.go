@@ -24,8 +24,7 @@ type NamingSettings struct {
 	StripNamespaces       bool              `attr:"strip_namespaces" help:"Drop Maya's namespaces from the names of bones and tags."`
 	Rename                map[string]string `attr:"rename" help:"Gives single bones and tags their final names."`
 
-	Chains       bool   `attr:"chains" help:"Label the retargeting chains, keep their bones, and write NAME.chains.json and NAME.ikrig.py beside the output."`
-	ChainFiles   bool   `attr:"chain_files" default:"true" help:"With false, those two files are not written, as when another target writes them."`
+	Chains       bool   `attr:"chains" help:"Label the retargeting chains, keep their bones, and write them beside the output, as JSON and as a script for Unreal."`
 	RetargetRoot string `attr:"retarget_root" shown:"the pelvis" help:"Pins the bone that carries the body."`
 
 	Joints       []Joint   `block:"joint" help:"Says which joint of which component a bone is. What is not given is found as usual."`
@@ -104,8 +103,8 @@ type Naming struct {
 	Options naming.Options
 	Library Library
 	Pins    []chains.Pin
-	// Chains keeps their bones, and ChainFiles writes them beside the output.
-	Chains, ChainFiles bool
+	// Chains keeps their bones, and writes them beside the output.
+	Chains bool
 }
 
 // renames reports whether any name may change.
@@ -115,7 +114,7 @@ func (n *Naming) renames() bool {
 }
 
 func (s *Settings) openNaming(run *rules.Run) (n Naming, err error) {
-	n.Chains, n.ChainFiles, n.Options.StripNamespaces = s.Chains, s.writesChains(), s.StripNamespaces
+	n.Chains, n.Options.StripNamespaces = s.Chains, s.StripNamespaces
 	// Pins come first, so that an edit of the rest leaves their stand-ins as they were.
 	pin := func(pin chains.Pin, at schema.Position) {
 		pin.File, pin.Line = run.StandIns.Place(at)

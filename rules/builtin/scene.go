@@ -30,8 +30,20 @@ func planScene(p *rules.Planner, scene *Scene) ([]*rules.Job, error) {
 	if scene.Given("src") == scene.Given("srcs") {
 		return nil, p.Errorf("a scene needs either src or srcs").Fixf("give one of the two")
 	}
-	_, _, err := scene.sources(p)
-	return nil, err
+	sources, _, err := scene.sources(p)
+	if err != nil || len(sources) > 0 {
+		return nil, err
+	}
+	return []*rules.Job{{Run: func(run *rules.Run) (rules.Result, error) {
+		scene.warnOfNoFile(run, "srcs")
+		return rules.Result{}, nil
+	}}}, nil
+}
+
+// warnOfNoFile is no error, since a folder may be waiting for its first file.
+func (s *Scene) warnOfNoFile(run *rules.Run, attribute string) {
+	m, at := run.Log.Warnf("no file matches", "%s names no file", attribute).Fixf("check its pattern"), s.Position(attribute)
+	m.File, m.Line, m.Quote = at.File, at.Line, at.Quote
 }
 
 // sources returns the files to export, and the clip files. Of a converter's outputs, it takes those that are scenes.

@@ -24,11 +24,10 @@ x42 "x42" {
 
 # The same robot for Unreal, Godot, Unity or three.js: in metres, with every joint and its materials.
 glb "glb" {
-  scene       = ":robot"
-  settings    = "//:game"
-  naming      = "//:studio"
-  chains      = true
-  chain_files = false # the target above writes them
-  loop        = ["Idle", "Walk"]
-  in_place    = ["Walk"]
+  scene    = ":robot"
+  settings = "//:game"
+  naming   = "//:studio"
+  chains   = true
+  loop     = ["Idle", "Walk"]
+  in_place = ["Walk"]
 }
