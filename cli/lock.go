@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rigbuild/rigbuild/build"
+	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/rules/builtin"
@@ -37,15 +38,38 @@ func (a *app) lock(ctx context.Context, args []string) error {
 	if planning.Close(); err != nil {
 		return err
 	}
-	locks := 0
+	var locks []*rules.Job
+	lastWriter := map[string]*rules.Job{}
 	for _, job := range jobs {
 		if export := job.Detail.(*builtin.Export); export.Lock != "" {
-			locks++
-			err = errors.Join(err, a.updateLock(ctx, opts, export.LockJob(job)))
+			lock := export.LockJob(job)
+			locks, lastWriter[lock.Name()] = append(locks, lock), lock
+			err = errors.Join(err, a.updateLock(ctx, opts, lock))
 		}
 	}
-	if locks == 0 {
+	if len(locks) == 0 {
 		return usagef("none of these targets has a skeleton_lock; add one, such as skeleton_lock = \"skeleton.lock\"")
+	}
+	if err != nil {
+		return err
+	}
+	return a.checkSharedLocks(ctx, opts, locks, lastWriter)
+}
+
+// checkSharedLocks fails for each target that a later one has locked out.
+func (a *app) checkSharedLocks(ctx context.Context, opts build.Options, locks []*rules.Job, lastWriter map[string]*rules.Job) (err error) {
+	session := build.Open(opts)
+	defer session.Close()
+	for _, lock := range locks {
+		last := lastWriter[lock.Name()]
+		if last == lock {
+			continue
+		}
+		if outcome, _, _ := session.Run(ctx, lock); outcome.Summary != "" {
+			a.printError(engine.At(lock.Name(), diag.Errorf("skeletons differ", "%s and %s share the lock, but not a skeleton; the first has %s", lock.Target, last.Target, outcome.Summary).
+				Fixf("give both the same bones and tags, or a lock each")))
+			err = errReported
+		}
 	}
 	return err
 }

@@ -66,7 +66,11 @@ func (in *Input) resolve(t *engine.Task) (*Prepared, []sourceClip, error) {
 	if err := p.chooseClips(t, clips); err != nil {
 		return nil, nil, t.Locate(err)
 	}
-	edits := in.Settings.edits(slices.ContainsFunc(p.Clips, func(c PreparedClip) bool { return c.InPlace }))
+	travels, err := p.needsMotionTag(t)
+	if err != nil {
+		return nil, nil, err
+	}
+	edits := in.Settings.edits(travels)
 	edits.KeepJoints = in.KeepJoints
 	if in.Lock != nil {
 		edits.Locked = slices.Sorted(slices.Values(in.Lock.Bones))
@@ -77,6 +81,18 @@ func (in *Input) resolve(t *engine.Task) (*Prepared, []sourceClip, error) {
 	}
 	p.Names, p.Rig, p.Resolved = resolved.Names, resolved.Rig, resolved.Resolved
 	return p, clips, nil
+}
+
+// needsMotionTag also holds if the lock has the tag, and the source does not: another file that shares the lock moves it.
+func (p *Prepared) needsMotionTag(t *engine.Task) (bool, error) {
+	if p.Settings.RootMotion != nil || slices.ContainsFunc(p.Clips, func(c PreparedClip) bool { return c.InPlace }) {
+		return true, nil
+	}
+	if p.Lock == nil || !slices.Contains(p.Lock.Tags, p.Settings.rootMotion().Tag) {
+		return false, nil
+	}
+	names, err := p.Gathered.Names.Load(t)
+	return err == nil && !slices.Contains(names.Tags, p.Settings.rootMotion().Tag), err
 }
 
 func (p *Prepared) chooseClips(t *engine.Task, clips []sourceClip) error {

@@ -156,8 +156,8 @@ func (s *Settings) rootMotion() *RootMotion {
 	return s.RootMotion
 }
 
-// edits returns the settings that name bones. inPlace says whether any clip plays in place.
-func (s *Settings) edits(inPlace bool) edit.Edits {
+// edits returns the settings that name bones. motionTag adds the tag of root motion.
+func (s *Settings) edits(motionTag bool) edit.Edits {
 	edits := edit.Edits{Reparent: s.Reparent, RemoveWeights: s.RemoveWeights, KeepBones: s.KeepBones}
 	if t := s.RootTransform; t != nil {
 		edits.RootTransform = &geom.TRS{T: s.offset(t.Translate), R: rotation(t.Rotate), S: geom.FromArray(t.Scale)}
@@ -168,7 +168,7 @@ func (s *Settings) edits(inPlace bool) edit.Edits {
 	for _, group := range s.AnimGroups {
 		edits.AnimGroups = append(edits.AnimGroups, group.Root)
 	}
-	if inPlace || s.RootMotion != nil { // with the block, files that share a lock all have the tag
+	if motionTag {
 		edits.MotionTag, edits.MotionBone = s.rootMotion().Tag, s.rootMotion().Bone
 	}
 	return edits
