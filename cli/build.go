@@ -21,7 +21,7 @@ and all below it. Without the //, it is relative to the current folder. The defa
 type buildFlags struct {
 	stepFlags
 	check    bool
-	manifest string
+	manifest jsonFile
 }
 
 func (a *app) buildCommand() *cobra.Command {
@@ -51,7 +51,7 @@ func (a *app) buildCommand() *cobra.Command {
 	}
 	flags.register(command)
 	command.Flags().BoolVar(&flags.check, "check", false, "write no output, and fail if any is not as it would be written")
-	command.Flags().StringVar(&flags.manifest, "manifest", "", "write each output's digest, and its sources', to `FILE`, as JSON")
+	command.Flags().Var(&flags.manifest, "manifest", "write each output's digest, and its sources', to `FILE`, as JSON")
 	return command
 }
 
@@ -87,7 +87,7 @@ func (a *app) build(ctx context.Context, opts build.Options, patterns []schema.P
 	failed := a.summarise(result) || flags.warningsAsErrors && len(result.Messages) > 0
 	err = flags.writeReport(a, result.Outcomes)
 	if flags.manifest != "" && !flags.dryRun {
-		err = errors.Join(err, writeJSON(a.abs(flags.manifest), result.Manifest()))
+		err = errors.Join(err, writeJSON(a, flags.manifest, result.Manifest()))
 	}
 	if err == nil && failed {
 		err = errReported

@@ -13,7 +13,7 @@ import (
 
 // stepFlags are those of the commands that run steps.
 type stepFlags struct {
-	report, trace           string
+	report, trace           jsonFile
 	explain, dryRun, verify bool
 	warningsAsErrors        bool
 
@@ -23,8 +23,8 @@ type stepFlags struct {
 
 func (f *stepFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.report, "report", "", "write each step and each output to `FILE`, as JSON")
-	flags.StringVar(&f.trace, "trace", "", "write when each step ran to `FILE`, for Perfetto or chrome://tracing")
+	flags.Var(&f.report, "report", "write each step and each output to `FILE`, as JSON")
+	flags.Var(&f.trace, "trace", "write when each step ran to `FILE`, for Perfetto or chrome://tracing")
 	flags.BoolVar(&f.explain, "explain", false, "say why each step runs")
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "say which steps would run first, and why; write nothing")
 	flags.BoolVar(&f.verify, "verify", false, "run every step again, compare it with the cache, and measure the error on every vertex")
@@ -64,7 +64,7 @@ func (f *stepFlags) writeReport(a *app, outcomes iter.Seq[*build.Outcome]) error
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.trace != "" {
-		if err := writeJSON(a.abs(f.trace), newTrace(f.steps)); err != nil {
+		if err := writeJSON(a, f.trace, newTrace(f.steps)); err != nil {
 			return err
 		}
 	}
@@ -78,5 +78,5 @@ func (f *stepFlags) writeReport(a *app, outcomes iter.Seq[*build.Outcome]) error
 	for outcome := range outcomes {
 		report.Jobs = append(report.Jobs, outcome)
 	}
-	return writeJSON(a.abs(f.report), report)
+	return writeJSON(a, f.report, report)
 }

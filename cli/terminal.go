@@ -16,7 +16,6 @@ import (
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
-	"github.com/rigbuild/rigbuild/internal/atomicfile"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
@@ -97,17 +96,6 @@ func printJSON[T any](t *terminal, value T) error {
 	defer t.mu.Unlock()
 	fmt.Fprintf(t.stdout, "%s", text)
 	return err
-}
-
-func writeJSON[T any](file string, value T) error {
-	text, err := marshal(value)
-	if err != nil {
-		return err
-	}
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() { // such as /dev/stdout
-		return os.WriteFile(file, text, 0o666)
-	}
-	return atomicfile.Write(file, text)
 }
 
 // show returns a path of the workspace as the user would type it.
