@@ -190,3 +190,20 @@ func Suggest(wrong string, known []string) string {
 	}
 	return "choose from " + List(known)
 }
+
+// Slip finds the known name of which another looks like a mistyping. It is stricter than Suggest, for places where
+// any name is allowed: the two differ in case, or are long and differ in a letter or two, and not only in digits.
+func Slip(name string, known []string) (meant string, ok bool) {
+	const digits = "0123456789"
+	for _, other := range known {
+		if other == name {
+			return "", false
+		}
+		near := len(name) >= 8 && strings.TrimRight(name, digits) != strings.TrimRight(other, digits) &&
+			levenshtein.Distance(strings.ToLower(name), strings.ToLower(other), nil) <= 2
+		if !ok && (near || strings.EqualFold(name, other)) {
+			meant, ok = other, true
+		}
+	}
+	return meant, ok
+}

@@ -52,7 +52,10 @@ func chainIdentities(skeleton model.Skeleton, result *chains.Result) []chainPart
 	// The pelvis comes last, because in a snake it may be the head.
 	pelvis := chainPart{component: preset.Identity{Type: preset.Spine, Component: "spine", Side: "M"}, guess: result.PelvisGuess}
 	pelvis.add(result.Pelvis, "cog")
-	pelvis.add(secondHip(skeleton, result.Pelvis), "hips")
+	hip := secondHip(skeleton, result.Pelvis)
+	if !slices.ContainsFunc(parts, func(p chainPart) bool { return len(p.joints) > 0 && p.joints[0].bone == hip }) { // or it starts the spine
+		pelvis.add(hip, "hips")
+	}
 	return append(parts, pelvis)
 }
 

@@ -158,6 +158,7 @@ func (n *namer) open() (err error) {
 	if n.set, err = preset.Open(n.opts.Library); err != nil {
 		return err
 	}
+	n.set.NoteSlips(n.log)
 	var faults []error
 	for _, presets := range []Presets{n.opts.Presets, n.opts.Source} {
 		if presets.Rig != "" {

@@ -225,3 +225,30 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondHipThatCarriesTheSpine(t *testing.T) {
+	skeleton := chainstest.Draw(".L", ".R", `Body 0,1,0 > Hips 0,1.05,0 > Abdomen 0,1.2,0 > Torso 0,1.4,0 > Neck 0,1.6,0 > Head 0,1.7,0
+		Torso > Shoulder# 0.05,1.5,0 > UpperArm# 0.2,1.5,0 > LowerArm# 0.5,1.5,0 > Palm# 0.8,1.5,0
+		Body > UpperLeg# 0.1,0.95,0 > LowerLeg# 0.1,0.5,0 > Foot# 0.1,0.1,0`)
+	expect(t, apply(t, skeleton, using(preset.UE5)).Bones, "Body=pelvis, Hips=spine_01, Abdomen=spine_02, UpperLeg.R=thigh_r")
+}
+
+func TestMistypedNamesInAPresetAreNoted(t *testing.T) {
+	opts, log := using("studio"), new(diag.Log)
+	opts.Library.Presets = []preset.Preset{{Name: "studio", Configs: []preset.Config{
+		{Type: "armcomponnet", Rules: map[string]preset.Rule{"skinJointname": {Expression: "{id}"}}, Fields: map[string]map[string]string{"Id": {}}},
+		{Type: "wing", Rules: map[string]preset.Rule{"featherName": {Expression: "{id}"}}},
+	}}}
+	if _, err := naming.Apply(chainstest.Mixamo(), nil, opts, log); err != nil {
+		t.Fatal(err)
+	}
+	var fixes []string
+	for _, m := range log.Messages {
+		if m.Cause == "nearly a known name" {
+			fixes = append(fixes, m.Fix)
+		}
+	}
+	if want := []string{`did you mean "armcomponent"?`, `did you mean "skinJointName"?`, `did you mean "id"?`}; !slices.Equal(fixes, want) {
+		t.Errorf("got %q, want %q", fixes, want)
+	}
+}
