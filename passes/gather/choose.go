@@ -37,6 +37,7 @@ func chooseMeshes(src *Source, opts Options, log *diag.Log) (chosen []*chosenMes
 			log.Notef("pattern matches nothing", "exclude has %q, which matches no node", pattern)
 		}
 	}
+	checkMaterialPatterns(src, opts.ExcludeMaterials, log)
 	for i := range src.Meshes {
 		mesh := &src.Meshes[i]
 		name := cmp.Or(mesh.Name, src.Nodes[mesh.Node].Name, "node"+strconv.Itoa(mesh.Node))
@@ -105,6 +106,22 @@ func excludedMaterial(material *Material, opts *Options) bool {
 	}
 	return model.Matches(opts.ExcludeMaterials, material.Name) ||
 		material.ShaderName != "" && model.Matches(opts.ExcludeMaterials, material.ShaderName)
+}
+
+// checkMaterialPatterns speaks only of near misses, since one list often serves many scenes.
+func checkMaterialPatterns(src *Source, patterns []string, log *diag.Log) {
+	for _, pattern := range patterns {
+		var names []string
+		for i := range src.Materials {
+			names = append(names, src.Materials[i].Name, src.Materials[i].ShaderName)
+		}
+		if slices.ContainsFunc(names, func(name string) bool { return model.Matches([]string{pattern}, name) }) {
+			continue
+		}
+		if meant, ok := diag.Slip(pattern, names); ok {
+			log.Notef("pattern matches nothing", "exclude_materials has %q, which matches no material", pattern).Fixf("did you mean %q?", meant)
+		}
+	}
 }
 
 // CauseNothingLeft is the cause of the message for a scene all of whose meshes are left out.

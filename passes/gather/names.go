@@ -41,7 +41,7 @@ func nameScene(scene *model.Scene, tree *hierarchy, needed []bool, opts Options,
 		}
 	}
 	names.Tags = uniqueIgnoringCase(names.Tags, "tags", log)
-	warnOfScaledTags(scene, log)
+	unscaleTags(scene, tree.src, log)
 
 	for i, name := range uniqueIgnoringCase(clipNames(tree.src.Takes[:len(scene.Clips)]), "clips", log) {
 		first := math.Round(float64(tree.src.Takes[i].Start * float64(scene.Clips[i].Rate)))
@@ -49,21 +49,25 @@ func nameScene(scene *model.Scene, tree *hierarchy, needed []bool, opts Options,
 	}
 }
 
-// warnOfScaledTags looks for the scale that an exporter leaves on nodes to change units, which the artist never saw.
-func warnOfScaledTags(scene *model.Scene, log *diag.Log) {
+// unscaleTags looks for the scale that an exporter leaves on nodes to change units, which the artist never saw.
+// If the source owns up to it, tags do not take it; else it gets a warning.
+func unscaleTags(scene *model.Scene, src *Source, log *diag.Log) {
 	if len(scene.Rig.Tags) == 0 {
 		return
 	}
 	var scaled []string
 	pose := scene.Rig.RestPose()
 	for i, tag := range scene.Rig.Tags {
-		if scale := pose[tag.Node].Stretch(); math.Abs(scale-100) < 0.1 || math.Abs(scale-0.01) < 1e-5 {
+		switch scale := pose[tag.Node].Stretch(); {
+		case src.ScalesToCentimetres && scale > 10:
+			scene.Rig.Tags[i].Matrix = tag.Matrix.Scale(0.01)
+		case math.Abs(scale-100) < 0.1 || math.Abs(scale-0.01) < 1e-5:
 			scaled = append(scaled, scene.Names.Tags[i])
 		}
 	}
 	if len(scaled) > 0 {
 		log.Warnf("scaled tag", "what is attached to these tags will be 100 times too large or small, since their nodes are scaled so: %s", diag.List(scaled)).
-			Fixf(`apply the scale, and from Blender export FBX with Apply Scalings set to "FBX All"; or use a tag block, which takes no scale`)
+			Fixf("apply the scale, or use a tag block, which takes no scale")
 	}
 }
 

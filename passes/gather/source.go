@@ -52,6 +52,8 @@ type Source struct {
 	Axes geom.Affine
 	// ObjectsUp helps to fit clip files from one exporter to a rig from another.
 	ObjectsUp model.UpAxis
+	// ScalesToCentimetres is set if the exporter may have scaled the top nodes by 100, to go from metres to the file's unit.
+	ScalesToCentimetres bool
 	// Rate is the file's frames a second; 0 if it does not say.
 	Rate float64
 	// MayaRules chooses Maya's meaning of lods = "auto": a mesh name ending _<n> is LOD n.

@@ -11,8 +11,8 @@ import (
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
-// MaxRate is the highest rate at which clips are sampled, in frames a second.
-const MaxRate = 1000
+// Clips are sampled at DefaultRate if nothing gives another, and at most at MaxRate, in frames a second.
+const DefaultRate, MaxRate = 30, 1000
 
 // sampleRate is always whole, because x42 stores it so: 29.97 is sampled at 30, and keeps its duration.
 func sampleRate(src *Source, opts Options) int {
@@ -22,7 +22,7 @@ func sampleRate(src *Source, opts Options) int {
 	case src.Rate > 0:
 		return int(math.Round(min(max(src.Rate, 1), MaxRate)))
 	}
-	return 30
+	return DefaultRate
 }
 
 // frameCount covers a take with whole frames. The last holds the end pose, so it may come up to a frame late.

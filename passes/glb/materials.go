@@ -113,7 +113,7 @@ func (c *copier) plainMaterial(m *model.Material) (out Material) {
 	surface := object{"metallicFactor": marshal(0)}
 	if image, ok := c.findImage(&m.Texture); ok {
 		texture := include(&c.out.Textures, marshal(object{"source": marshal(image)}))
-		surface["baseColorTexture"], factor, out.UVSets = marshal(object{"index": marshal(texture)}), [4]float32{1, 1, 1, factor[3]}, 1
+		surface["baseColorTexture"], factor, out.UVSets = c.textureUse(texture, &m.Texture), [4]float32{1, 1, 1, factor[3]}, 1
 	}
 	surface["baseColorFactor"] = marshal(factor)
 	material := object{"pbrMetallicRoughness": marshal(surface)}
@@ -124,15 +124,32 @@ func (c *copier) plainMaterial(m *model.Material) (out Material) {
 	return out
 }
 
+func (c *copier) textureUse(index int, texture *model.Texture) json.RawMessage {
+	use, placement := object{"index": marshal(index)}, &texture.Placement
+	if placement.Moves() {
+		offset := [2]float64{placement.Offset[0], 1 - placement.Repeat[1] - placement.Offset[1]} // glTF's v runs down
+		use["extensions"] = marshal(object{textureTransform: marshal(object{"scale": marshal(placement.Repeat), "offset": marshal(offset)})})
+		include(&c.out.Used, textureTransform)
+	}
+	if placement.More {
+		c.log.Warnf("texture placement", "the texture %q is scaled, moved or turned in a way that is not carried", nameOf(texture)).Fixf("apply that to the UVs instead")
+	}
+	return marshal(use)
+}
+
+func nameOf(texture *model.Texture) string {
+	if len(texture.Paths) == 0 {
+		return "an embedded image"
+	}
+	return texture.Paths[0]
+}
+
 // findImage takes the image that the source holds, or else the file that it names.
 func (c *copier) findImage(texture *model.Texture) (image int, ok bool) {
 	if !c.Textures || len(texture.Paths)+len(texture.Embedded) == 0 {
 		return 0, false
 	}
-	name, data := "an embedded image", texture.Embedded
-	if len(texture.Paths) > 0 {
-		name = texture.Paths[0]
-	}
+	name, data := nameOf(texture), texture.Embedded
 	var err error
 	if len(data) == 0 {
 		data, err = c.readTexture(texture.Paths)

@@ -178,3 +178,15 @@ func TestPlainMaterials(t *testing.T) {
 		sameJSON(t, out.List[0].JSON, `{"alphaMode":"BLEND","pbrMetallicRoughness":{"metallicFactor":0,`+want+`}}`)
 	}
 }
+
+func TestPlacedTextures(t *testing.T) {
+	// v from 0 to 1 looks up 0.25 to 2.25, so glTF's 1 to 0 must look up 0.75 to -1.25.
+	texture := model.Texture{Embedded: asPNG(t, pixel(1)), Placement: model.Placement{Repeat: [2]float64{4, 2}, Offset: [2]float64{0.5, 0.25}, More: true}}
+	log := new(diag.Log)
+	out := must(glb.CopyMaterials(glb.MaterialsInput{Materials: &model.Materials{List: []model.Material{{BaseColor: [4]float64{3: 1}, Texture: texture}}}, Textures: true}, log))
+	sameJSON(t, out.List[0].JSON, `{"pbrMetallicRoughness":{"metallicFactor":0,"baseColorFactor":[1,1,1,1],
+		"baseColorTexture":{"index":0,"extensions":{"KHR_texture_transform":{"scale":[4,2],"offset":[0.5,-1.25]}}}}}`)
+	if !slices.Equal(out.Used, []string{"KHR_texture_transform"}) || log.Messages[0].Cause != "texture placement" {
+		t.Errorf("uses %q, and says %v", out.Used, log.Messages)
+	}
+}

@@ -142,5 +142,19 @@ type Texture struct {
 	// It may be an absolute path on its author's machine.
 	Paths []string
 	// Embedded is the image itself, if the source holds it.
-	Embedded []byte
+	Embedded  []byte
+	Placement Placement
+}
+
+// Placement takes a UV, with v running up the image, to the place that is looked up: it repeats, and then offsets.
+// The zero value changes nothing.
+type Placement struct {
+	Repeat, Offset [2]float64
+	// More is set if there is more to it than those can say, such as a rotation.
+	More bool
+}
+
+// Moves reports whether Repeat and Offset change anything.
+func (p *Placement) Moves() bool {
+	return p.Repeat != [2]float64{} && (p.Repeat != [2]float64{1, 1} || p.Offset != [2]float64{}) && geom.Finite(p.Repeat[0]+p.Repeat[1]+p.Offset[0]+p.Offset[1])
 }

@@ -17,6 +17,7 @@ type class uint8
 const (
 	classOther class = iota
 	classModel
+	classAttribute
 	classConstraint
 	// These make up meshes.
 	classGeometry
@@ -37,6 +38,8 @@ func classOf(name []byte) class {
 	switch string(name) {
 	case "Model":
 		return classModel
+	case "NodeAttribute":
+		return classAttribute
 	case "Constraint":
 		return classConstraint
 	case "Geometry":
@@ -135,6 +138,9 @@ func (d *document) readObjects(section record.Node, options gather.Options, log 
 	for node := range section.Children() {
 		class := classOf(node.Name())
 		if class == classOther || options.NoAnimation && class >= classStack || options.ClipsOnly && class >= classGeometry && class < classStack {
+			continue
+		}
+		if class == classAttribute && !hasTag(node) { // nothing else of one is read
 			continue
 		}
 		o := object{Node: node, class: class, node: -1}

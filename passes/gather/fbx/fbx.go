@@ -2,6 +2,7 @@
 package fbx
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -32,6 +33,7 @@ func read(req *gather.Request) (_ *gather.Source, err error) {
 	defer record.Catch(&err)
 	s := &scene{document: readDocument(record.Open(req.Data), req.Options, req.Log), options: req.Options, log: req.Log}
 	s.readSettings()
+	s.source.ScalesToCentimetres = s.fromBlender() && math.Abs(s.source.MetresPerUnit-0.01) < 1e-6
 	s.readNodes()
 	if !req.Options.ClipsOnly {
 		s.readMeshes()
@@ -46,9 +48,13 @@ func read(req *gather.Request) (_ *gather.Source, err error) {
 // frameRates holds the rate of each TimeMode. The first is "default", and 14 is "custom".
 var frameRates = [...]float64{0, 120, 100, 60, 50, 48, 30, 30, 29.97, 29.97, 25, 24, 1000, 23.976, 0, 96, 72, 59.94, 119.88}
 
+func (s *scene) fromBlender() bool {
+	return strings.HasPrefix(s.file.Root.Child("FBXHeaderExtension").Child("Creator").Text(), "Blender")
+}
+
 func (s *scene) readSettings() {
 	root := s.file.Root
-	if strings.HasPrefix(root.Child("FBXHeaderExtension").Child("Creator").Text(), "Blender") {
+	if s.fromBlender() {
 		s.source.ObjectsUp = model.ZUp
 	}
 	settings := root.Child("GlobalSettings")

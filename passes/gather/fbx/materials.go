@@ -140,6 +140,14 @@ func (l *materialList) readTexture(o *object) (texture model.Texture) {
 			texture.Paths = append(texture.Paths, path)
 		}
 	}
+	for name, v := range properties(o.Node) { // exporters differ on which way these go, so none is followed
+		switch string(name) {
+		case "Scaling":
+			texture.Placement.More = texture.Placement.More || [2]float64{v.Float(), v.Float()} != [2]float64{1, 1}
+		case "Translation", "Rotation":
+			texture.Placement.More = texture.Placement.More || vector(v) != geom.Vec3{}
+		}
+	}
 	return texture
 }
 

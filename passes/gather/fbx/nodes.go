@@ -97,6 +97,13 @@ func (s *scene) addNode(o *object, parent int, defaults *modelNode) {
 	o.node, s.models = int32(len(s.models)), append(s.models, *defaults)
 	m := &s.models[o.node]
 	m.object = o
+	for attribute := range s.inputs(o, classAttribute) { // Blender puts the custom properties of a bone there
+		for name, v := range properties(attribute.Node) {
+			if string(name) == tagProperty {
+				m.readTag(v)
+			}
+		}
+	}
 	m.readProperties(o.Node)
 	subtype := o.subtype()
 	node := gather.Node{Name: o.name(), Parent: parent, Tag: m.tag, Joint: subtype == "LimbNode" || subtype == "Limb" || subtype == "Root"}
@@ -138,12 +145,8 @@ func (m *modelNode) readProperties(owner record.Node) {
 			m.notShown = !v.Flag()
 		case "MaxHandle":
 			m.fromMax = true
-		case "treat_as_tag":
-			if v.AtText() {
-				m.tag = string(v.Bytes())
-			} else {
-				m.tagged = v.Flag()
-			}
+		case tagProperty:
+			m.readTag(v)
 		case "UDP3DSMAX":
 			m.readMaxProperties(string(v.Bytes()))
 		default:
@@ -154,10 +157,29 @@ func (m *modelNode) readProperties(owner record.Node) {
 	}
 }
 
+const tagProperty = "treat_as_tag"
+
+func hasTag(owner record.Node) bool {
+	for name := range properties(owner) {
+		if string(name) == tagProperty {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *modelNode) readTag(v record.Values) {
+	if v.AtText() {
+		m.tag = string(v.Bytes())
+	} else {
+		m.tagged = v.Flag()
+	}
+}
+
 // readMaxProperties reads the user-defined properties of 3ds Max, which are lines of "key = value".
 func (m *modelNode) readMaxProperties(text string) {
 	for line := range strings.Lines(text) {
-		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "treat_as_tag" {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == tagProperty {
 			m.tag = strings.Trim(value, " \t\r\n\"")
 		}
 	}

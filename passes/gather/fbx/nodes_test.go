@@ -1,6 +1,7 @@
 package fbx
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"testing"
@@ -121,8 +122,24 @@ func TestCameraTagLooksAlongMinusZ(t *testing.T) {
 	near(t, "right", tag.X, 0, 0, 1)
 }
 
-func TestTagUnderBlendersScale(t *testing.T) {
+func TestTagUnderAnExportersScale(t *testing.T) {
 	s := &w.Scene{}
 	s.Model("grip", "Null", s.Model("Armature", "Null", nil, prop("Lcl Scaling", 100, 100, 100)), prop("treat_as_tag", 1))
 	load(t, s, gather.Options{}, "scaled tag")
+
+	fromBlender := bytes.Replace(s.ASCII(), []byte("FBXVersion:"), []byte("Creator: \"Blender (stable FBX IO)\"\nFBXVersion:"), 1)
+	scene, log, err := gatherBytes(fromBlender, gather.Options{})
+	if err != nil || len(log.Messages) > 0 {
+		t.Fatal(err, log.Messages)
+	}
+	tag := scene.Rig.Tags[0]
+	near(t, "the tag's X", scene.Rig.RestPose()[tag.Node].Mul(tag.Matrix).X, 1, 0, 0)
+}
+
+func TestTagOnANodesAttribute(t *testing.T) {
+	s := inMetres()
+	s.Object("NodeAttribute", "", "LimbNode", w.TextProperty("treat_as_tag", "tag_hand")).Into(s.Model("hand", "LimbNode", nil))
+	if tags := load(t, s, gather.Options{}).Names.Tags; !slices.Equal(tags, []string{"tag_hand"}) {
+		t.Errorf("tags %q", tags)
+	}
 }

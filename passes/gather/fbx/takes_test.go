@@ -162,3 +162,12 @@ func TestSeveralCurveNodesOnOneProperty(t *testing.T) {
 	near(t, "a copy", world(load(t, slide("XX", 2, 2), gather.Options{FPS: 2}), "bone", 1).O, 2, 0, 0)
 	refused(t, slide("XX", 2, 6).ASCII(), "conflicting curves")
 }
+
+func TestKeysOutsideTheTake(t *testing.T) {
+	for first, warnings := range map[float64][]string{0.5: nil, 1: {"keys outside the take"}} {
+		s := inMetres()
+		_, layer := s.Take("walk", 0, 1)
+		s.Animate(layer, s.Model("bone", "LimbNode", nil), "Lcl Translation", "X", w.Key{Seconds: first, Value: 1}, w.Key{Seconds: 3, Value: 5})
+		load(t, s, gather.Options{}, warnings...)
+	}
+}

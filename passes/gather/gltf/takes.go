@@ -10,7 +10,7 @@ import (
 )
 
 // addTakes adds the animations. Only their key times are read here; values wait until they are sampled.
-func (f *file) addTakes() error {
+func (f *file) addTakes(rateGiven bool) error {
 	keyTimes := map[int32][]float32{} // by accessor
 	var rates rateVotes
 	var early, morphing, others []string
@@ -44,7 +44,10 @@ func (f *file) addTakes() error {
 		note(&others, drivesOthers)
 		f.src.Takes = append(f.src.Takes, gather.Take{Name: a.name, End: float64(end), Sample: func(s *gather.Sampling) error { return f.sample(a, name, s) }})
 	}
-	f.src.Rate = rates.winner()
+	if f.src.Rate = rates.winner(); f.src.Rate == 0 && !rateGiven && rates.dense > rates.keys/2 {
+		rate := min(math.Round(float64(rates.dense)/rates.denseTime), gather.MaxRate)
+		f.log.Warnf("unusual frame rate", "the keys come about %g times a second, and are sampled at %d", rate, gather.DefaultRate).Fixf("set fps = %g to keep all the motion", rate)
+	}
 	if len(early) > 0 {
 		f.log.Warnf("keys before zero", "left out what comes before time 0 in %s", diag.List(early)).Fixf("move the keys to start at 0")
 	}
@@ -114,11 +117,19 @@ var usualRates = [...]float64{30, 24, 25, 50, 60}
 type rateVotes struct {
 	keys   int
 	misses [len(usualRates)]int
+	// dense counts the keys that follow another by less than a frame of the default rate, and denseTime sums those gaps.
+	dense     int
+	denseTime float64
 }
 
 func (v *rateVotes) add(times []float32) {
 	const slack = 0.02 // of a frame: times rounded to milliseconds pass at 30 a second
 	v.keys += len(times)
+	for i := 1; i < len(times); i++ {
+		if gap := float64(times[i]) - float64(times[i-1]); gap < (1-slack)/gather.DefaultRate {
+			v.dense, v.denseTime = v.dense+1, v.denseTime+gap
+		}
+	}
 	for r, rate := range usualRates {
 		for _, time := range times {
 			if frame := float64(float64(time) * rate); math.Abs(frame-math.Floor(frame+0.5)) > slack {

@@ -70,6 +70,9 @@ func (r *reader) addHierarchy() (meshes []placed, err error) {
 				return
 			}
 			isMesh := n.Type == "mesh" && parent.Node != nil && n.Number(graph.At("io")) == 0
+			if r.noteUnshown(n, parent); child.Number+parent.Number == 0 && (parent.Node != nil || eval.IsTransform(n)) {
+				r.checkTag(n, eval.IsTransform(n))
+			}
 			if !isMesh && !matters(n, children[n]) {
 				continue
 			}
@@ -104,16 +107,17 @@ func matters(n *graph.Node, children []graph.Instance) bool {
 	return len(children) > 0 || !strings.HasSuffix(n.Type, "Constraint") && n.Type != "ikEffector"
 }
 
+const tagAttribute = "treat_as_tag"
+
 // tagOf reads treat_as_tag: a string that names the tag, or a switch that names it after the node.
 func tagOf(n *graph.Node) string {
-	const name = "treat_as_tag"
-	if attr := n.Attr(name); attr != nil && attr.Kind == graph.Whole {
-		if n.Number(graph.At(name)) != 0 {
+	if attr := n.Attr(tagAttribute); attr != nil && attr.Kind == graph.Whole {
+		if n.Number(graph.At(tagAttribute)) != 0 {
 			return strings.Clone(n.Name)
 		}
 		return ""
 	}
-	return n.Text(name)
+	return n.Text(tagAttribute)
 }
 
 func (r *reader) addTransform(instance graph.Instance, parent int) int {

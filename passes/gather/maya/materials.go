@@ -17,7 +17,8 @@ var (
 	_ = graph.Declare("aiStandardSurface", nil, "baseColor:base_color:RGB=0.8 opacity:opacity:RGB=1")
 	_ = graph.Declare("shadingEngine", nil, "surfaceShader:ss dagSetMembers:dsm")
 	_ = graph.Declare("renderGlobals", nil, "defaultSurfaceShader:dss")
-	_ = graph.Declare("file psdFileTex", nil, "fileTextureName:ftn")
+	_ = graph.Declare("file psdFileTex", nil, "fileTextureName:ftn uvCoord:uv")
+	_ = graph.Declare("place2dTexture", nil, "repeatUV:re:UV=1 offset:of:UV coverage:c:UV=1 translateFrame:tf:UV rotateUV:r@A rotateFrame:rf@A")
 )
 
 // assignment puts an instance of a mesh (plug iog), or a group of its faces (plug og), in a shading group.
@@ -90,6 +91,17 @@ func looks(shader *graph.Node) model.Material {
 	look := model.Material{Index: model.None, BaseColor: [4]float64{base.X, base.Y, base.Z, (alpha.X + alpha.Y + alpha.Z) / 3}}
 	if texture != nil && texture.Text("ftn") != "" {
 		look.Texture.Paths = []string{strings.ReplaceAll(texture.Text("ftn"), `\`, "/")}
+		if place := texture.Source(graph.At("uv")).Node; place != nil && place.Type == "place2dTexture" {
+			look.Texture.Placement = placementOf(place)
+		}
 	}
 	return look
+}
+
+func placementOf(place *graph.Node) model.Placement {
+	pair := func(name string) [2]float64 {
+		return [2]float64{place.Number(graph.At(name + "u")), place.Number(graph.At(name + "v"))}
+	}
+	framed := pair("c") != [2]float64{1, 1} || pair("tf") != [2]float64{}
+	return model.Placement{Repeat: pair("re"), Offset: pair("of"), More: framed || place.Number(graph.At("r")) != 0 || place.Number(graph.At("rf")) != 0}
 }

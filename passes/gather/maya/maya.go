@@ -6,14 +6,11 @@ package maya
 
 import (
 	"bytes"
-	"math"
-	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/eval"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/graph"
-	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
 // Reader reads .ma files. It also claims .mb files, in order to say what to do with them.
@@ -37,6 +34,8 @@ type reader struct {
 	placements []eval.Placement
 	nodeOf     map[graph.Instance]int
 	materialOf map[*graph.Node]int
+	// unshown names the visible objects that are not polygons.
+	unshown []string
 }
 
 func read(req *gather.Request) (*gather.Source, error) {
@@ -56,47 +55,11 @@ func read(req *gather.Request) (*gather.Source, error) {
 		return nil, err
 	}
 	r.checkUpAxis()
+	r.checkExpressions()
+	r.reportUnshown()
 	r.addHive()
 	r.addTake()
 	return r.src, nil
-}
-
-// checkUpAxis looks at the viewport's cameras, the only trace that a scene bears of Maya's up axis.
-func (r *reader) checkUpAxis() {
-	pitch := func(camera string) float64 {
-		if n := r.scene.Find(camera); n != nil {
-			return math.Round(n.Number(graph.At("rx")) / geom.Degree)
-		}
-		return math.NaN()
-	}
-	if pitch("top") == 0 && pitch("front") == 90 {
-		r.req.Log.Warnf("Z up", "the cameras suggest that the scene was made with Z up, but a .ma does not record that, and it is read with Y up").
-			Fixf("if the export lies on its back, add root_transform { rotate = [-90, 0, 0] }")
-	}
-}
-
-func notCarried(scene *graph.Scene) (list []string) {
-	kinds := []struct {
-		one, many string
-		is        func(nodeType string) bool
-	}{
-		{"light", "lights", func(t string) bool { return strings.HasSuffix(t, "Light") }},
-		{"blend shape", "blend shapes", func(t string) bool { return t == "blendShape" }},
-		{"NURBS or subdivision surface", "NURBS or subdivision surfaces", func(t string) bool { return t == "nurbsSurface" || t == "subdiv" }},
-		{"instancer or cache", "instancers or caches", func(t string) bool { return t == "instancer" || t == "gpuCache" }},
-	}
-	for _, kind := range kinds {
-		count := 0
-		for _, n := range scene.Nodes {
-			if kind.is(n.Type) {
-				count++
-			}
-		}
-		if count > 0 {
-			list = append(list, diag.Count(count, kind.one, kind.many))
-		}
-	}
-	return list
 }
 
 func tooManyNodes() error {

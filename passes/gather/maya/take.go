@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/eval"
 	"github.com/rigbuild/rigbuild/passes/gather/maya/graph"
@@ -61,6 +62,10 @@ func (r *reader) keyRange() (start, end float64) {
 }
 
 func (r *reader) sample(s *gather.Sampling) error {
+	if clock := r.scene.Find("time1"); clock != nil && clock.Number(graph.At("etw")) != 0 && len(clock.In) > 0 {
+		return diag.Errorf("unsupported node", "the scene has a time warp, which cannot be evaluated, and it drives all the animation").
+			At(clock.In[0].From.Node.Name).Fixf("bake the animation (Edit > Keys > Bake Simulation) and delete the warp, or turn it off")
+	}
 	var moving []int
 	var wanted []eval.Inputs
 	frames := len(s.Times)

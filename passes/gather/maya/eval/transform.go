@@ -62,7 +62,7 @@ func init() {
 	}}
 	register("locator", locator)
 	register("displayLayer", nodeType{family: transforms, attrs: "visibility:v@W=1 enabled:e@W=1 drawInfo:di", partial: true})
-	register("time", nodeType{family: curves, attrs: "outTime:o@T unwarpedTime:unw@T", partial: true, numbers: outputs[float64]{"o": site.time, "unw": site.time}})
+	register("time", nodeType{family: curves, attrs: "outTime:o@T unwarpedTime:unw@T enableTimewarp:etw@W", partial: true, numbers: outputs[float64]{"o": site.time, "unw": site.time}})
 	register("mesh", nodeType{partial: true, matrices: dagType("", nil, "").matrices})
 }
 
