@@ -67,6 +67,9 @@ func planCommand(p *rules.Planner, c *Command) ([]*rules.Job, error) {
 		job, err := c.job(folder, own, shared, strings.NewReplacer())
 		return []*rules.Job{job}, err
 	}
+	if len(each) == 0 {
+		return noFileJob(&c.Where, "for_each"), nil
+	}
 	jobs := make([]*rules.Job, len(each))
 	for i, source := range each {
 		file, _ := filepath.Rel(folder, source.Place()) // job refuses a path that this fails for

@@ -21,7 +21,7 @@ import (
 type Target struct {
 	Scene        schema.Label `attr:"scene,required" help:"The scene to export."`
 	Base         schema.Label `attr:"settings" help:"The export_settings to start from."`
-	Out          string       `attr:"out" shown:"the scene's name" help:"The output's name in the package's output folder. With srcs, a folder for the outputs."`
+	Out          string       `attr:"out" shown:"the scene's name" help:"The output's name in the package's output folder; the format's extension is added if it is not there. With srcs, a folder for the outputs."`
 	KeepFolders  bool         `attr:"keep_folders" help:"With srcs, each output lies in the folders that its source does, below the scene's package."`
 	SkeletonLock schema.Path  `attr:"skeleton_lock" help:"A checked-in file that pins the order of bones, tags and clips. The lock command writes it."`
 }
@@ -59,7 +59,7 @@ func (t *Target) exports(p *rules.Planner, own *Settings, extension string) ([]*
 		if scene.Src.IsSet() {
 			if output = t.Out; output == "" || strings.HasSuffix(output, "/") {
 				output += t.Scene.Name + extension
-			} else if path.Ext(output) == "" {
+			} else if has := extensionOf(output); has != extension && has != "." { // a name that ends in a dot is refused later
 				output += extension
 			}
 		}
@@ -72,6 +72,10 @@ func (t *Target) exports(p *rules.Planner, own *Settings, extension string) ([]*
 // jobs makes a job of each export.
 func (t *Target) jobs(p *rules.Planner, own *Settings, extension string, newJob func(*Export) *rules.Job) ([]*rules.Job, error) {
 	exports, err := t.exports(p, own, extension)
+	if err == nil && len(exports) == 0 {
+		scene, _ := rules.Get[Scene](p, t.Scene, own.Position("scene")) // exports has just had it
+		return noFileJob(&scene.Where, "srcs"), nil
+	}
 	jobs := make([]*rules.Job, len(exports))
 	for i, e := range exports {
 		jobs[i] = newJob(e)
@@ -110,8 +114,8 @@ func (e *Export) job() *rules.Job {
 }
 
 func (e *Export) run(run *rules.Run) (rules.Result, error) {
-	if e.Scene.Animation && e.Scene.Given("clip_files") && len(e.Scene.ClipFiles) == 0 {
-		e.Scene.warnOfNoFile(run, "clip_files")
+	if e.Scene.Animation {
+		warnOfNoFile(run, &e.Scene.Where, "clip_files", e.Scene.ClipFiles)
 	}
 	in, err := e.Open(run)
 	if err != nil {

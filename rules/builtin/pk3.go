@@ -71,7 +71,13 @@ func planPK3(p *rules.Planner, block *PK3) ([]*rules.Job, error) {
 		m := diag.From(fault)
 		err = errors.Join(err, p.Errorf("%s", m.Text).Fixf("%s", m.Fix))
 	}
-	job.Run = func(run *rules.Run) (rules.Result, error) { return pack(run, paths, job.Sources) }
+	job.Run = func(run *rules.Run) (rules.Result, error) {
+		warnOfNoFile(run, &block.Where, "srcs", block.Srcs)
+		for i := range block.Folders {
+			warnOfNoFile(run, &block.Folders[i].Where, "srcs", block.Folders[i].Srcs)
+		}
+		return pack(run, paths, job.Sources)
+	}
 	return []*rules.Job{job}, err
 }
 

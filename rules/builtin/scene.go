@@ -17,7 +17,7 @@ type Scene struct {
 	Srcs             []schema.Path          `attr:"srcs" help:"Several sources instead, each exported by itself."`
 	ClipFiles        []schema.Path          `attr:"clip_files" help:"Files that hold more clips for the same skeleton, each named by its stem."`
 	Animation        bool                   `attr:"animation" default:"true" help:"With false, only the pose that the file was saved in is exported."`
-	FPS              int                    `attr:"fps" min:"1" max:"1000" shown:"each file's" help:"The rate at which clips are sampled."`
+	FPS              int                    `attr:"fps" min:"1" max:"1000" shown:"each file's, rounded" help:"The rate at which clips are sampled."`
 	IncludeHidden    bool                   `attr:"include_hidden" help:"Also export invisible meshes."`
 	Exclude          []string               `attr:"exclude" help:"Patterns. Meshes on or under nodes with these names are left out."`
 	ExcludeMaterials *[]string              `attr:"exclude_materials" shown:"Maya's default shader; else none" help:"Patterns. Faces with these materials are left out, and counted in a message."`
@@ -30,20 +30,8 @@ func planScene(p *rules.Planner, scene *Scene) ([]*rules.Job, error) {
 	if scene.Given("src") == scene.Given("srcs") {
 		return nil, p.Errorf("a scene needs either src or srcs").Fixf("give one of the two")
 	}
-	sources, _, err := scene.sources(p)
-	if err != nil || len(sources) > 0 {
-		return nil, err
-	}
-	return []*rules.Job{{Run: func(run *rules.Run) (rules.Result, error) {
-		scene.warnOfNoFile(run, "srcs")
-		return rules.Result{}, nil
-	}}}, nil
-}
-
-// warnOfNoFile is no error, since a folder may be waiting for its first file.
-func (s *Scene) warnOfNoFile(run *rules.Run, attribute string) {
-	m, at := run.Log.Warnf("no file matches", "%s names no file", attribute).Fixf("check its pattern"), s.Position(attribute)
-	m.File, m.Line, m.Quote = at.File, at.Line, at.Quote
+	_, _, err := scene.sources(p)
+	return nil, err
 }
 
 // sources returns the files to export, and the clip files. Of a converter's outputs, it takes those that are scenes.
