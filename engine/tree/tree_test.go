@@ -86,6 +86,25 @@ func TestOnlyOldMetadataVouchesForContent(t *testing.T) {
 	}
 }
 
+func TestASharedFileIsHashedOnceUntilItChanges(t *testing.T) {
+	defer func(usual time.Duration) { SettleTime = usual }(SettleTime)
+	SettleTime = -time.Hour
+	first := look(t, plant(t, "rig.ma"))
+	for _, size := range []int{worthRemembering, worthRemembering + 1} {
+		must(t, os.WriteFile(first.Abs("rig.ma"), make([]byte, size), 0o666))
+		want, _, data, err := first.Digest("rig.ma")
+		if must(t, err); len(data) != size {
+			t.Fatalf("%d bytes were read of a new file of %d", len(data), size)
+		}
+		second := first.View()
+		got, _, data, err := second.Digest("rig.ma")
+		must(t, err)
+		if facts, _ := second.Facts(); got != want || data != nil || len(facts) != 1 {
+			t.Errorf("another view read %d bytes, and has the facts %v", len(data), facts)
+		}
+	}
+}
+
 func TestAFileSeenWithTwoContentsNeverHolds(t *testing.T) {
 	view := look(t, plant(t, "a.ma"))
 	for _, text := range []string{"one", "two"} {

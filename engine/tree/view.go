@@ -143,6 +143,10 @@ func (v *View) Read(name string) ([]byte, cache.Digest, error) {
 	return data, fact.Digest, err
 }
 
+// worthRemembering is the least size at which hashing a file again, for each job that shares it, costs
+// more than an entry for every file that none shares.
+const worthRemembering = 32 << 10
+
 // Digest returns a file's digest and size, and its content if it had to be read for that.
 func (v *View) Digest(name string) (digest cache.Digest, size int64, data []byte, err error) {
 	if known, ok := v.known.Load(name); ok {
@@ -151,8 +155,11 @@ func (v *View) Digest(name string) (digest cache.Digest, size int64, data []byte
 			return fact.Digest, meta.size, nil, nil
 		}
 	}
-	data, digest, err = v.Read(name)
-	return digest, int64(len(data)), data, err
+	fact, data, err := v.read(name, nil)
+	if v.Record(fact); err == nil && len(data) >= worthRemembering {
+		v.Remember([]Fact{fact})
+	}
+	return fact.Digest, int64(len(data)), data, err
 }
 
 // Forget stops the tree from using what it remembers of a file.
