@@ -117,20 +117,15 @@ func (s *step) reason(known bool) string {
 // changes compares an input with an earlier one, as step.input held it.
 func changes[In any](past []byte, now *In) []string {
 	const digestSize = len(cache.Digest{})
-	// Each ref takes a byte in the encoding and a digest after it, so only one split decodes.
-	for count := 0; count*digestSize <= len(past); count++ {
-		var old In
-		digests := past[len(past)-count*digestSize:]
-		refs, err := flat.Decode(past[:len(past)-len(digests)], &old)
-		if err != nil || len(refs) != count {
-			continue
-		}
-		for i, r := range refs {
-			*r.(ref).slot() = &cell{stored: stored{Digest: cache.Digest(digests[i*digestSize:])}}
-		}
-		return slices.Compact(compare(nil, "input", reflect.ValueOf(&old).Elem(), reflect.ValueOf(now).Elem()))
+	var old In
+	refs, digests, err := flat.DecodeStart(past, &old)
+	if err != nil || len(digests) != len(refs)*digestSize {
+		return []string{"its input changed"}
 	}
-	return []string{"its input changed"}
+	for i, r := range refs {
+		*r.(ref).slot() = &cell{stored: stored{Digest: cache.Digest(digests[i*digestSize:])}}
+	}
+	return slices.Compact(compare(nil, "input", reflect.ValueOf(&old).Elem(), reflect.ValueOf(now).Elem()))
 }
 
 // compare names each difference by its innermost field, in the spelling of BUILD files.

@@ -48,11 +48,20 @@ var ErrDamaged = errors.New("the stored value is damaged")
 
 // Decode fills *v, which must be zero but for the spare room of its slices, and returns its refs. data must never change afterwards.
 func Decode[T any](data []byte, v *T) ([]Ref, error) {
-	d := decoder{data: data}
-	if codecOf(reflect.TypeFor[T]()).decode(&d, unsafe.Pointer(v)); d.failed || d.at != len(data) {
+	refs, rest, err := DecodeStart(data, v)
+	if len(rest) > 0 {
 		return nil, ErrDamaged
 	}
-	return d.refs, nil
+	return refs, err
+}
+
+// DecodeStart is Decode for data in which other bytes follow the value. It returns those too.
+func DecodeStart[T any](data []byte, v *T) (refs []Ref, rest []byte, err error) {
+	d := decoder{data: data}
+	if codecOf(reflect.TypeFor[T]()).decode(&d, unsafe.Pointer(v)); d.failed {
+		return nil, nil, ErrDamaged
+	}
+	return d.refs, data[d.at:], nil
 }
 
 // Arrays of sharedBytes or more start on a multiple of alignment, and are used where they lie.
