@@ -65,6 +65,7 @@ type Lister func(dir string, depth int) ([]string, error)
 
 // globFunction is glob(patterns, [excluded]). Each is a pattern or a list of them.
 func globFunction(files Lister, pkg string) function.Function {
+	g := &globber{files, pkg, map[listingKey][]listed{}}
 	return function.New(&function.Spec{
 		Params:   []function.Parameter{{Name: "patterns", Type: cty.DynamicPseudoType}},
 		VarParam: &function.Parameter{Name: "excluded", Type: cty.DynamicPseudoType},
@@ -82,7 +83,7 @@ func globFunction(files Lister, pkg string) function.Function {
 					return cty.NilVal, function.NewArgError(i, err)
 				}
 			}
-			found, err := glob(files, pkg, lists[0], lists[1])
+			found, err := g.glob(lists[0], lists[1])
 			if len(found) == 0 {
 				return cty.ListValEmpty(cty.String), err
 			}
@@ -95,15 +96,68 @@ func globFunction(files Lister, pkg string) function.Function {
 	})
 }
 
-// glob ignores the case of file names on every system, so that *.fbx finds Run.FBX.
-func glob(files Lister, pkg string, patterns, excluded []string) (found []string, err error) {
+// globber lists each folder once, since a file may have a glob for each of thousands of rigs in one folder.
+type globber struct {
+	files    Lister
+	pkg      string
+	listings map[listingKey][]listed
+}
+
+type listingKey struct {
+	dir   string
+	depth int
+}
+
+// listed is a file's name, and that name as patterns see it.
+type listed struct{ name, folded string }
+
+// fold lets patterns ignore the case of file names on every system, so that *.fbx finds Run.FBX.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// list is in the order of the folded names.
+func (g *globber) list(key listingKey) ([]listed, error) {
+	if listing, ok := g.listings[key]; ok {
+		return listing, nil
+	}
+	names, err := g.files(key.dir, key.depth)
+	if err != nil {
+		return nil, err
+	}
+	listing := make([]listed, len(names))
+	for i, name := range names {
+		listing[i] = listed{name, fold(name)}
+	}
+	slices.SortFunc(listing, func(a, b listed) int { return strings.Compare(a.folded, b.folded) })
+	g.listings[key] = listing
+	return listing, nil
+}
+
+// plainStart is the text that every name which fits a pattern starts with. It leaves out a last slash,
+// since "a/**" fits "a".
+func plainStart(pattern string) string {
+	if i := strings.IndexAny(pattern, `*?[{\`); i >= 0 {
+		return strings.TrimSuffix(pattern[:i], "/")
+	}
+	return pattern
+}
+
+func (g *globber) glob(patterns, excluded []string) (found []string, err error) {
 	for _, pattern := range slices.Concat(patterns, excluded) {
 		if !doublestar.ValidatePattern(pattern) {
 			return nil, fmt.Errorf("%q is not a valid pattern", pattern)
 		}
 	}
-	matches := func(pattern, name string) bool {
-		return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(norm.NFC.String(name)))
+	var excludedPatterns []string
+	excludedNames := map[string]bool{}
+	for _, pattern := range excluded {
+		if pattern = strings.ToLower(pattern); plainStart(pattern) == pattern {
+			excludedNames[pattern] = true
+		} else {
+			excludedPatterns = append(excludedPatterns, pattern)
+		}
+	}
+	isExcluded := func(name string) bool {
+		return excludedNames[name] || slices.ContainsFunc(excludedPatterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 	}
 	for _, pattern := range patterns {
 		base, rest := doublestar.SplitPattern(pattern)
@@ -111,13 +165,21 @@ func glob(files Lister, pkg string, patterns, excluded []string) (found []string
 		if strings.Contains(rest, "**") {
 			depth = -1
 		}
-		names, err := files(path.Join(Folder(pkg), base), depth)
+		listing, err := g.list(listingKey{path.Join(Folder(g.pkg), base), depth})
 		if err != nil {
 			return nil, fmt.Errorf("in %q, %w", pattern, err)
 		}
-		for _, name := range names {
-			full := path.Join(base, name)
-			if matches(rest, name) && !slices.ContainsFunc(excluded, func(pattern string) bool { return matches(pattern, full) }) {
+		rest = strings.ToLower(rest)
+		start := plainStart(rest)
+		first, _ := slices.BinarySearchFunc(listing, start, func(file listed, start string) int { return strings.Compare(file.folded, start) })
+		for _, file := range listing[first:] {
+			if !strings.HasPrefix(file.folded, start) {
+				break
+			}
+			if !doublestar.MatchUnvalidated(rest, file.folded) {
+				continue
+			}
+			if full := path.Join(base, file.name); !isExcluded(fold(full)) {
 				if full[0] == ':' { // it would read as a label
 					full = "./" + full
 				}

@@ -94,11 +94,13 @@ pot "café" {
 
 func TestGlob(t *testing.T) {
 	for call, want := range map[string][]string{
-		`glob("*.fbx")`:                      {"B.FBX", "a.fbx", "café.fbx"},
-		`glob("**/*.fbx", ["b*", "caf?.*"])`: {"a.fbx", "d.fbx"},
-		`glob(["*.glb", "c.*", "deep/*"])`:   {"c.glb", "d.fbx"},
-		`glob("../shed/*")`:                  {"e.fbx"},
-		`glob("nowhere/*")`:                  nil,
+		`glob("*.fbx")`:                                   {"B.FBX", "a.fbx", "café.fbx"},
+		`glob("**/*.fbx", ["b*", "caf?.*"])`:              {"a.fbx", "d.fbx"},
+		`glob(["*.glb", "c.*", "deep/*"])`:                {"c.glb", "d.fbx"},
+		`glob("../shed/*")`:                               {"e.fbx"},
+		`glob(["b*", "CAFÉ.fbx", "{a,z}.*"])`:             {"B.FBX", "a.fbx", "café.fbx"},
+		`glob("**", ["b.fbx", "deep/D.fbx", "café.fbx"])`: {"a.fbx", "c.glb"},
+		`glob("nowhere/*")`:                               nil,
 	} {
 		var got []string
 		for _, file := range loadPot(t, `pot "p" { files = `+call+` }`).Files {
