@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -118,20 +119,25 @@ func (s *stage) blendShape(m *mesh) {
 			add(c.To.Plug)
 		}
 	}
-	offsets := make([]geom.Vec3, len(m.points))
-	for _, target := range slices.Sorted(maps.Keys(items)) {
-		if weight := s.number("w", target); weight != 0 && s.node.Number(graph.At("tgvs", target)) != 0 {
-			s.addTarget(m, offsets, target, items[target], weight)
+	offsets, paints := make([]geom.Vec3, len(m.points)), map[int32][]graph.Chunk{}
+	for chunk := range s.node.Chunks("tw") {
+		if chunk.Index[0] == s.geometry {
+			paints[chunk.Index[1]] = append(paints[chunk.Index[1]], chunk)
 		}
 	}
-	for i, share := range s.painted("bw", len(offsets), s.geometry) {
+	for _, target := range slices.Sorted(maps.Keys(items)) {
+		if weight := s.number("w", target); weight != 0 && s.node.Number(graph.At("tgvs", target)) != 0 {
+			s.addTarget(m, offsets, target, items[target], paints[target], weight)
+		}
+	}
+	for i, share := range painted(s.node.Chunks("bw"), len(offsets), s.geometry) {
 		offsets[i] = offsets[i].Scale(share)
 	}
 	s.move(m, offsets, s.number("en"), true)
 }
 
 // addTarget blends between the two items of a target that lie nearest to its weight.
-func (s *stage) addTarget(m *mesh, offsets []geom.Vec3, target int32, items []int32, weight float64) {
+func (s *stage) addTarget(m *mesh, offsets []geom.Vec3, target int32, items []int32, paints []graph.Chunk, weight float64) {
 	items = slices.Compact(slices.Sorted(slices.Values(append(items, itemAtZero))))
 	if len(items) < 2 {
 		return
@@ -144,7 +150,7 @@ func (s *stage) addTarget(m *mesh, offsets []geom.Vec3, target int32, items []in
 		upper++
 	}
 	share := (at - float64(items[upper-1])) / float64(items[upper]-items[upper-1])
-	paint := s.painted("tw", len(offsets), s.geometry, target)
+	paint := painted(slices.Values(paints), len(offsets), s.geometry, target)
 	for i, amount := range [...]float64{1 - share, share} {
 		if item := items[upper-1+i]; item != itemAtZero && s.err == nil {
 			for v, delta := range s.deltas(m, graph.At("igt", s.geometry, target, item)) {
@@ -186,9 +192,9 @@ func (s *stage) deltas(m *mesh, item graph.Plug) []geom.Vec3 {
 }
 
 // painted reads an array of weights for count points, which are 1 unless they are stored.
-func (s *stage) painted(name string, count int, outer ...int32) []float64 {
+func painted(chunks iter.Seq[graph.Chunk], count int, outer ...int32) []float64 {
 	weights := slices.Repeat([]float64{1}, count)
-	for chunk := range s.node.Chunks(name) {
+	for chunk := range chunks {
 		first := int(chunk.Index[len(outer)])
 		for i := first; slices.Equal(chunk.Index[:len(outer)], outer) && i < min(first+chunk.Count, count); i++ {
 			weights[i] = chunk.Words.Float()
