@@ -74,10 +74,10 @@ func (r *reader) load(mesh placed, shared *sharedShape, skin *binding, log *diag
 	assignments := shared.assignments[mesh.Number]
 	whole := slices.IndexFunc(assignments, func(a assignment) bool { return a.plug.Name == "iog" })
 	polygons.Materials = slices.Repeat([]int32{int32(whole + 1)}, len(polygons.LoopEnds))
-	for _, a := range assignments {
-		if a.plug.Name == "og" {
-			first := slices.IndexFunc(assignments, func(b assignment) bool { return b.engine == a.engine })
-			err = cmp.Or(err, built.Assign(polygons.Materials, a.plug, int32(first+1)))
+	numbers := map[*graph.Node]int32{} // by shading group
+	for i, a := range assignments {
+		if numbers[a.engine] = cmp.Or(numbers[a.engine], int32(i+1)); a.plug.Name == "og" {
+			err = cmp.Or(err, built.Assign(polygons.Materials, a.plug, numbers[a.engine]))
 		}
 	}
 	if err != nil {

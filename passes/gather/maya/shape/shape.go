@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/passes/gather"
@@ -19,6 +20,8 @@ type Shape struct {
 	Polygons polygon.Mesh
 	node     *graph.Node
 	mesh     *mesh
+	// faceNumbers is worked out once, so that a group costs no more than the faces in it.
+	faceNumbers func() []int
 }
 
 // Build evaluates the history.
@@ -43,7 +46,7 @@ func (h *History) Build(program *eval.Program, opts *gather.Options, log *diag.L
 		log.Warnf("animated shape", "the animation of %s is ignored, and the mesh has the shape that it was saved with", diag.List(b.frozen)).
 			At(node.Name).Fixf("x42 moves vertices only with joints: animate joints instead")
 	}
-	return &Shape{m.polygons(node.Text("ccls")), node, m}, nil
+	return &Shape{m.polygons(node.Text("ccls")), node, m, sync.OnceValue(m.faceNumbers)}, nil
 }
 
 func (h *History) follows(n, earlier *graph.Node) bool {
@@ -55,24 +58,28 @@ func (h *History) follows(n, earlier *graph.Node) bool {
 
 // Assign gives a number to each loop of the faces in one of the shape's object groups, such as iog[0].og[2].
 func (s *Shape) Assign(numbers []int32, group graph.Plug, number int32) error {
-	faces, found := s.mesh.groups[s.node.Source(group.Named("gid")).Node]
-	if !found {
-		at := &stage{builder: &builder{shape: s.node}, node: s.node}
-		if faces = at.faces(s.mesh, s.node.List("gcl", group.Index[:]...)); at.err != nil {
-			return at.err
+	loops := s.mesh.loops
+	if faces, found := s.mesh.groups[s.node.Source(group.Named("gid")).Node]; found {
+		for i, l := range loops {
+			if faces[l.face] {
+				numbers[i] = number
+			}
 		}
+		return nil
 	}
-	for i, l := range s.mesh.loops {
-		if faces[l.face] {
+	at := &stage{builder: &builder{shape: s.node}, node: s.node}
+	for _, run := range at.faceRuns(s.mesh, s.faceNumbers(), s.node.List("gcl", group.Index[:]...)) {
+		i, _ := slices.BinarySearchFunc(loops, run.Start, func(l loop, face int) int { return int(l.face) - face })
+		for ; i < len(loops) && int(loops[i].face) < run.End; i++ {
 			numbers[i] = number
 		}
 	}
-	return nil
+	return at.err
 }
 
-// faces marks the faces that a component list names.
-func (s *stage) faces(m *mesh, list mel.Words) []bool {
-	// Maya counts a face that it has cut as its triangles, which take its place in the order.
+// faceNumbers gives Maya's number for each face, and then its count of faces. It counts a face that it
+// has cut as its triangles, which take its place in the order.
+func (m *mesh) faceNumbers() []int {
 	firsts := make([]int, m.faceCount()+1)
 	for i, l := range m.loops {
 		count := 1
@@ -83,18 +90,30 @@ func (s *stage) faces(m *mesh, list mel.Words) []bool {
 			firsts[l.face+1] = firsts[l.face] + max(count, 1)
 		}
 	}
-	members, fits := graph.Components(list, "f", firsts[len(firsts)-1])
-	if slices.Contains(members, true) && slices.Contains(members, false) {
+	return firsts
+}
+
+// faceRuns gives the faces that a component list names by the mesh's faceNumbers.
+func (s *stage) faceRuns(m *mesh, numbers []int, list mel.Words) []graph.Run {
+	all := graph.Run{End: numbers[len(numbers)-1]}
+	runs, fits := graph.Runs(list, "f", all.End)
+	if len(runs) > 0 && runs[0] != all {
 		// Maya leaves numbers in a group when faces are deleted, so only other lists must fit.
 		s.indexes(m, fits || s.node.Type == "groupParts" || s.node.Type == "mesh")
 	}
-	faces := make([]bool, m.faceCount())
-	for f := range faces {
-		if faces[f] = members[firsts[f]]; slices.Contains(members[firsts[f]:firsts[f+1]], !faces[f]) {
+	for i, run := range runs {
+		start, startsFace := slices.BinarySearch(numbers, run.Start)
+		end, endsFace := slices.BinarySearch(numbers, run.End)
+		if runs[i] = (graph.Run{Start: start, End: end}); !startsFace || !endsFace {
 			s.refuse("picks single triangles of a face that polyTriangulate cut")
 		}
 	}
-	return faces
+	return runs
+}
+
+// faces marks the faces that a component list names.
+func (s *stage) faces(m *mesh, list mel.Words) []bool {
+	return graph.Mark(s.faceRuns(m, m.faceNumbers(), list), m.faceCount())
 }
 
 // picks reports whether a component list names any part of a kind.
