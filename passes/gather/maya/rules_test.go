@@ -112,6 +112,15 @@ func TestInstances(t *testing.T) {
 	equal(t, "surfaces", g.Names.Surfaces, "redSG", "blueSG")
 }
 
+func TestInstancesOfInstances(t *testing.T) {
+	g := read(t, node("transform", "left", "t -5 0 0")+node("transform", "left|arm")+triangle("arm|armShape")+
+		node("transform", "right", "t 5 0 0")+node("transform", "spare", "t 0 9 0")+
+		`parent -s -nc -r -add "|left|arm|armShape" "spare"; parent -s -nc -r -add "|left|arm" "right";`+shader("red")+shader("blue")+shader("green")+
+		connect("|spare|armShape.iog greenSG.dsm -na", "|right|arm|armShape.iog blueSG.dsm -na", "|left|arm|armShape.iog redSG.dsm -na"))
+	g.has(saved, v(-5, 1, 0), v(5, 1, 0), v(0, 10, 0))
+	equal(t, "surfaces", g.Names.Surfaces, "redSG", "blueSG", "greenSG")
+}
+
 func TestSkin(t *testing.T) {
 	bend := connect("skin.og[0] bodyShape.i") + keyed("A", "hip.rz", "1 0 2 90") + keyed("L", "knee.tz", "1 0 2 3")
 	read(t, skinned+bend).has(1, v(0, 0, 0), v(0, 1, 0), v(-1, 0, 3))

@@ -13,6 +13,14 @@ type Instance struct {
 	Number int32
 }
 
+// sharing indexes the parents of a node that has several. A forest may have one tree's shape under thousands.
+type sharing struct {
+	// firsts holds the number of the first instance under each parent.
+	firsts []int32
+	// places holds the first parent of each name, with "" for the top.
+	places map[string]int
+}
+
 // Instances counts the paths to the node. There is one to nil, the top.
 func (n *Node) Instances() int32 {
 	if n == nil {
@@ -23,13 +31,18 @@ func (n *Node) Instances() int32 {
 
 // Parent returns the path without its last node.
 func (i Instance) Parent() Instance {
-	for _, parent := range i.Node.Parents {
-		if i.Number < parent.Instances() {
-			return Instance{parent, i.Number}
-		}
-		i.Number -= parent.Instances()
+	if i.Number >= i.Node.instances { // a connection may give any number
+		return Instance{}
 	}
-	return Instance{}
+	s := i.Node.sharing
+	if s == nil {
+		return Instance{i.Node.Parent(), i.Number}
+	}
+	at, isFirst := slices.BinarySearch(s.firsts, i.Number)
+	if !isFirst {
+		at--
+	}
+	return Instance{i.Node.Parents[at], i.Number - s.firsts[at]}
 }
 
 // countInstances also finds a node that is its own ancestor, as a hierarchy with no bottom.
@@ -53,8 +66,45 @@ func (n *Node) countInstances(generation, depth int) error {
 			return pastLimit(gather.MaxNodes, "instances of one node")
 		}
 	}
-	n.instances, n.countedIn = max(count, 1), generation
+	if n.instances, n.countedIn = max(count, 1), generation; len(n.Parents) > 1 {
+		n.indexParents()
+	}
 	return nil
+}
+
+// indexParents needs the instances of the parents to be counted.
+func (n *Node) indexParents() {
+	if n.sharing == nil {
+		n.sharing = &sharing{places: map[string]int{}}
+	}
+	s, first := n.sharing, int32(0)
+	named := len(s.firsts)
+	s.firsts = s.firsts[:0]
+	for i, parent := range n.Parents {
+		s.firsts, first = append(s.firsts, first), first+parent.Instances()
+		if i >= named {
+			if _, taken := s.places[nameOf(parent)]; !taken {
+				s.places[nameOf(parent)] = i
+			}
+		}
+	}
+}
+
+// nameOf gives "" for the top.
+func nameOf(n *Node) string {
+	if n == nil {
+		return ""
+	}
+	return n.Name
+}
+
+// parentNamed finds the first parent of a name, and the number of the first instance under it.
+func (n *Node) parentNamed(name string) (parent *Node, first int32, ok bool) {
+	if n.sharing == nil {
+		return n.Parent(), 0, nameOf(n.Parent()) == name
+	}
+	at, ok := n.sharing.places[name]
+	return n.Parents[at], n.sharing.firsts[at], ok
 }
 
 // perInstance holds the arrays that have an element for each instance. A connection does not number the
@@ -69,14 +119,14 @@ func (f *file) instanceAt(n *Node, path string) (number int32) {
 	}
 	names := strings.Split(path, "|")
 	for _, name := range slices.Backward(names[:len(names)-1]) {
-		at := slices.IndexFunc(n.Parents, func(p *Node) bool { return p == nil && name == "" || p != nil && p.Name == f.qualified(name) })
-		if at < 0 {
+		if name != "" {
+			name = f.qualified(name)
+		}
+		parent, first, ok := n.parentNamed(name)
+		if !ok {
 			break
 		}
-		for _, earlier := range n.Parents[:at] {
-			number += earlier.Instances()
-		}
-		if n = n.Parents[at]; n == nil {
+		if n, number = parent, number+first; n == nil {
 			break
 		}
 	}

@@ -40,6 +40,7 @@ func (s *Scene) adopt(n, parent *Node, instance bool) {
 	if instance {
 		n.Parents = append(n.Parents, parent)
 	} else {
+		n.sharing = nil
 		delete(s.byPath, childKey{n.Parents[0], n.Name})
 		n.Parents[0] = parent
 	}

@@ -35,7 +35,8 @@ type Node struct {
 	Edited bool
 
 	instances     int32
-	countedIn     int // the generation
+	countedIn     int      // the generation
+	sharing       *sharing // nil unless there are several parents
 	schema, added Schema
 	aliases       map[string]string
 	sets          []setting
