@@ -177,7 +177,11 @@ func disconnect(from, to End) {
 	if from.Node == nil || to.Node == nil {
 		return
 	}
-	for _, c := range from.Node.Out {
+	connections := from.Node.Out
+	if len(to.Node.In) < len(connections) { // one node may drive thousands, or be fed by as many
+		connections = to.Node.In
+	}
+	for _, c := range connections {
 		appended := c.To.Node == to.Node && c.To.Plug.Name == to.Plug.Name && c.To.Plug.Index[0] >= firstAppended
 		if !c.broken && c.From == from && (c.To == to || appended) {
 			c.broken = true
