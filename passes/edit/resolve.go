@@ -110,6 +110,7 @@ type resolver struct {
 	taken    model.NameSet
 	rest     model.Pose
 	carriers []int32
+	named    map[string][]int32 // nodes, by each name that a pattern may fit
 }
 
 func (r *resolver) fail(setting string, m *diag.Message) {
@@ -197,16 +198,35 @@ func (r *resolver) available(setting string, node int32) int32 {
 // match finds the nodes that fit patterns, with or without their namespace. Shared settings may well name
 // bones that a prop lacks, so a pattern that fits nothing is worth a warning only where there is a skeleton.
 func (r *resolver) match(setting string, patterns []string) (nodes []int32) {
-	for i, pattern := range patterns {
+	for _, pattern := range patterns {
+		fits := r.fitting(pattern)
+		for _, node := range fits {
+			nodes = append(nodes, r.available(setting, node))
+		}
+		if len(fits) == 0 && slices.ContainsFunc(r.skeleton, func(b model.Bone) bool { return b.Joint }) {
+			r.log.Warnf("pattern matches nothing", "%s: no bone matches %q", setting, pattern).Fixf("name bones as the source does")
+		}
+	}
+	return nodes
+}
+
+// fitting looks a plain name up, since a list may name every bone of a large rig.
+func (r *resolver) fitting(pattern string) (nodes []int32) {
+	if r.named == nil {
 		r.prepare()
-		before := len(nodes)
+		r.named = map[string][]int32{}
 		for b, bone := range r.skeleton {
-			if one := patterns[i : i+1]; model.Matches(one, bone.Name) || model.Matches(one, model.WithoutNamespace(r.sourceName(b))) {
-				nodes = append(nodes, r.available(setting, bone.Node))
+			for _, name := range slices.Compact([]string{bone.Name, model.WithoutNamespace(r.sourceName(b))}) {
+				r.named[name] = append(r.named[name], bone.Node)
 			}
 		}
-		if len(nodes) == before && slices.ContainsFunc(r.skeleton, func(b model.Bone) bool { return b.Joint }) {
-			r.log.Warnf("pattern matches nothing", "%s: no bone matches %q", setting, pattern).Fixf("name bones as the source does")
+	}
+	if !model.HasWildcard(pattern) {
+		return r.named[pattern]
+	}
+	for b, bone := range r.skeleton {
+		if one := []string{pattern}; model.Matches(one, bone.Name) || model.Matches(one, model.WithoutNamespace(r.sourceName(b))) {
+			nodes = append(nodes, bone.Node)
 		}
 	}
 	return nodes

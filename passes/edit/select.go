@@ -80,7 +80,7 @@ func SelectClips(available []Available, s *Selection, log *diag.Log) (chosen []C
 		for i, pattern := range list.patterns {
 			switch {
 			case len(available) == 0 || slices.ContainsFunc(names, func(name string) bool { return model.Matches(list.patterns[i:i+1], name) }):
-			case list.setting == "clips" && !strings.ContainsAny(pattern, "*?["):
+			case list.setting == "clips" && !model.HasWildcard(pattern):
 				unknown(list.setting, pattern)
 			default:
 				log.Warnf("pattern matches nothing", "%s: no clip matches %q", list.setting, pattern).Fixf("%s", diag.Suggest(pattern, names))

@@ -68,7 +68,7 @@ type Unavailable struct {
 // any character.
 func Matches(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		if !strings.ContainsAny(pattern, "*?[") || pattern == name {
+		if !HasWildcard(pattern) || pattern == name {
 			return pattern == name
 		}
 		// A slash is an ordinary character in a name.
@@ -76,6 +76,9 @@ func Matches(patterns []string, name string) bool {
 		return matched
 	})
 }
+
+// HasWildcard reports whether a pattern can fit a name other than itself.
+func HasWildcard(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }
 
 // WithoutNamespace drops Maya's namespaces ("hero:rig:hip") from a name.
 func WithoutNamespace(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
