@@ -155,15 +155,21 @@ func fitting(clip *source, models []*source, holders map[string][]int) (rigs []*
 
 // likeliest keeps the rigs whose paths best go with a clip file's.
 func likeliest(clip *source, rigs []*source) (best []*source) {
-	words := wordsOf(clip.path)
+	words, nearest := wordsOf(clip.path), 0
+	for _, rig := range rigs {
+		nearest = max(nearest, sharedFolders(clip.path, rig.path))
+	}
 	var top []int
 	for _, rig := range rigs {
-		rank := []int{depthOf(commonFolder(clip.path, rig.path)), 0, 0}
+		if sharedFolders(clip.path, rig.path) < nearest {
+			continue
+		}
+		rank := []int{0, 0}
 		if name := wordsOf(schema.Stem(rig.path)); strings.Contains(words, name) {
-			rank[1] = len(name)
+			rank[0] = len(name)
 		}
 		if extensionOf(rig.path) == extensionOf(clip.path) {
-			rank[2] = 1
+			rank[1] = 1
 		}
 		switch slices.Compare(rank, top) {
 		case 1:
@@ -182,18 +188,11 @@ func wordsOf(name string) string {
 
 func isSeparator(r rune) bool { return strings.ContainsRune("/@_-. ", r) }
 
-// commonFolder returns the deepest folder that two files lie below.
-func commonFolder(a, b string) string {
-	dir := path.Dir(a)
-	for dir != "." && !strings.HasPrefix(b, dir+"/") {
-		dir = path.Dir(dir)
+// sharedFolders counts the folders that two files both lie below.
+func sharedFolders(a, b string) int {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
 	}
-	return dir
-}
-
-func depthOf(dir string) int {
-	if dir == "." {
-		return 0
-	}
-	return 1 + strings.Count(dir, "/")
+	return strings.Count(a[:same], "/")
 }
