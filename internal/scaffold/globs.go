@@ -15,9 +15,16 @@ type folder struct {
 	path    string
 	files   []string // full paths
 	folders map[string]*folder
+	// folded has the name of each file in lower case, and firstOf the first file with each of those.
+	folded  []string
+	firstOf map[string]string
+	// twins pairs the files whose names differ only in case.
+	twins [][2]string
 }
 
-func newFolder(name string) *folder { return &folder{path: name, folders: map[string]*folder{}} }
+func newFolder(name string) *folder {
+	return &folder{path: name, folders: map[string]*folder{}, firstOf: map[string]string{}}
+}
 
 // at returns a folder below f, which it adds if need be.
 func (f *folder) at(dir string) *folder {
@@ -32,8 +39,13 @@ func (f *folder) at(dir string) *folder {
 }
 
 func (f *folder) add(file string) {
-	home := f.at(path.Dir(file))
-	home.files = append(home.files, file)
+	home, folded := f.at(path.Dir(file)), strings.ToLower(path.Base(file))
+	home.files, home.folded = append(home.files, file), append(home.folded, folded)
+	if first, seen := home.firstOf[folded]; seen {
+		home.twins = append(home.twins, [2]string{first, file})
+	} else {
+		home.firstOf[folded] = file
+	}
 }
 
 func (f *folder) children() (list []*folder) {
@@ -93,14 +105,8 @@ func (f *folder) globFor(from string, files []string, deep bool) string {
 
 // hasTwin reports whether a file that is not wanted lies beside one that is, with the same name in another case.
 func (g *globber) hasTwin(f *folder) bool {
-	wanted := map[string]bool{}
-	for _, file := range f.files {
-		if other, seen := wanted[strings.ToLower(file)]; seen && other != g.wanted[file] {
-			return true
-		}
-		wanted[strings.ToLower(file)] = g.wanted[file]
-	}
-	return slices.ContainsFunc(f.children(), func(child *folder) bool { return g.wanted[child.path] && g.hasTwin(child) })
+	return slices.ContainsFunc(f.twins, func(pair [2]string) bool { return g.wanted[pair[0]] != g.wanted[pair[1]] }) ||
+		slices.ContainsFunc(f.children(), func(child *folder) bool { return g.wanted[child.path] && g.hasTwin(child) })
 }
 
 func (s selection) excludes(name string) bool {
@@ -141,10 +147,14 @@ func (g *globber) ending() string {
 	return "*.{" + strings.Join(g.extensions, ",") + "}"
 }
 
-// strays lists the files in a folder that are not wanted, but have a wanted extension and a prefix.
-func (g *globber) strays(f *folder, prefix string) (patterns []string) {
-	for _, file := range f.files {
-		if !g.wanted[file] && slices.Contains(g.extensions, extensionOf(file)[1:]) && strings.HasPrefix(strings.ToLower(path.Base(file)), strings.ToLower(prefix)) {
+// strays lists, up to a limit, the files in a folder that are not wanted, but have a wanted extension and a prefix.
+func (g *globber) strays(f *folder, prefix string, limit int) (patterns []string) {
+	prefix = strings.ToLower(prefix)
+	for i, file := range f.files {
+		if len(patterns) == limit {
+			break
+		}
+		if strings.HasPrefix(f.folded[i], prefix) && !g.wanted[file] && slices.Contains(g.extensions, extensionOf(file)[1:]) {
 			patterns = append(patterns, g.pattern(file, ""))
 		}
 	}
@@ -153,7 +163,7 @@ func (g *globber) strays(f *folder, prefix string) (patterns []string) {
 
 // straysBelow is strays for a whole tree. A folder with nothing wanted takes one pattern.
 func (g *globber) straysBelow(f *folder) []string {
-	patterns := g.strays(f, "")
+	patterns := g.strays(f, "", len(f.files))
 	for _, child := range f.children() {
 		patterns = append(patterns, g.straysBelow(child)...)
 	}
@@ -197,8 +207,9 @@ func (g *globber) within(f *folder, deep bool) selection {
 	if len(each.include) == 0 {
 		return each
 	}
+	// With as many strays as there are wanted files, a pattern has lost to their names.
 	starting := func(prefix string) selection {
-		return selection{[]string{g.pattern(f.path, escape(prefix)+g.ending())}, g.strays(f, prefix)}
+		return selection{[]string{g.pattern(f.path, escape(prefix)+g.ending())}, g.strays(f, prefix, len(each.include))}
 	}
 	options := []selection{starting(""), starting(prefix[:strings.LastIndexFunc(prefix, isSeparator)+1]), each}
 	if at := strings.LastIndexByte(prefix, '@'); at > 0 && !deep {
