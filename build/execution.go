@@ -38,9 +38,13 @@ type Outcome struct {
 
 func (o *Outcome) fail(err error) {
 	o.State = Failed
+	seen := map[diag.Message]bool{}
+	for _, m := range o.Messages {
+		seen[m] = true
+	}
 	for _, one := range diag.Split(err) {
-		if m := diag.From(one); !slices.Contains(o.Messages, m) {
-			o.Messages = append(o.Messages, m)
+		if m := diag.From(one); !seen[m] {
+			o.Messages, seen[m] = append(o.Messages, m), true
 		}
 	}
 }
