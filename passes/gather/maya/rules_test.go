@@ -121,6 +121,13 @@ func TestInstancesOfInstances(t *testing.T) {
 	equal(t, "surfaces", g.Names.Surfaces, "redSG", "blueSG", "greenSG")
 }
 
+func TestInstancesUnderParentsOfOneName(t *testing.T) {
+	g := read(t, node("transform", "left", "t -5 0 0")+node("transform", "left|part")+triangle("|left|part|shape")+
+		node("transform", "right", "t 5 0 0")+node("transform", "right|part")+`parent -s -nc -r -add "|left|part|shape" "|right|part";`+
+		shader("red")+shader("blue")+connect("|left|part|shape.iog redSG.dsm -na", "right|part|shape.iog blueSG.dsm -na"))
+	equal(t, "surfaces", g.Names.Surfaces, "redSG", "blueSG")
+}
+
 func TestSkin(t *testing.T) {
 	bend := connect("skin.og[0] bodyShape.i") + keyed("A", "hip.rz", "1 0 2 90") + keyed("L", "knee.tz", "1 0 2 3")
 	read(t, skinned+bend).has(1, v(0, 0, 0), v(0, 1, 0), v(-1, 0, 3))

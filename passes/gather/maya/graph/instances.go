@@ -17,8 +17,8 @@ type Instance struct {
 type sharing struct {
 	// firsts holds the number of the first instance under each parent.
 	firsts []int32
-	// places holds the first parent of each name, with "" for the top.
-	places map[string]int
+	// places holds each parent's place among them.
+	places map[*Node]int
 }
 
 // Instances counts the paths to the node. There is one to nil, the top.
@@ -75,36 +75,17 @@ func (n *Node) countInstances(generation, depth int) error {
 // indexParents needs the instances of the parents to be counted.
 func (n *Node) indexParents() {
 	if n.sharing == nil {
-		n.sharing = &sharing{places: map[string]int{}}
+		n.sharing = &sharing{places: map[*Node]int{}}
 	}
 	s, first := n.sharing, int32(0)
-	named := len(s.firsts)
+	known := len(s.firsts)
 	s.firsts = s.firsts[:0]
 	for i, parent := range n.Parents {
 		s.firsts, first = append(s.firsts, first), first+parent.Instances()
-		if i >= named {
-			if _, taken := s.places[nameOf(parent)]; !taken {
-				s.places[nameOf(parent)] = i
-			}
+		if i >= known {
+			s.places[parent] = i
 		}
 	}
-}
-
-// nameOf gives "" for the top.
-func nameOf(n *Node) string {
-	if n == nil {
-		return ""
-	}
-	return n.Name
-}
-
-// parentNamed finds the first parent of a name, and the number of the first instance under it.
-func (n *Node) parentNamed(name string) (parent *Node, first int32, ok bool) {
-	if n.sharing == nil {
-		return n.Parent(), 0, nameOf(n.Parent()) == name
-	}
-	at, ok := n.sharing.places[name]
-	return n.Parents[at], n.sharing.firsts[at], ok
 }
 
 // perInstance holds the arrays that have an element for each instance. A connection does not number the
@@ -117,17 +98,16 @@ func (f *file) instanceAt(n *Node, path string) (number int32) {
 	if n.countInstances(f.scene.generation, 0) != nil { // the end of Load reports it
 		return 0
 	}
-	names := strings.Split(path, "|")
-	for _, name := range slices.Backward(names[:len(names)-1]) {
-		if name != "" {
-			name = f.qualified(name)
-		}
-		parent, first, ok := n.parentNamed(name)
-		if !ok {
-			break
-		}
-		if n, number = parent, number+first; n == nil {
-			break
+	var trail []*Node
+	for more := true; trail == nil && more; _, path, more = strings.Cut(path, "|") { // an edit of a reference may start with groups that are gone
+		trail = f.walk(path)
+	}
+	if trail == nil || trail[len(trail)-1] != n {
+		return 0
+	}
+	for i, parent := range trail[:len(trail)-1] {
+		if s := trail[i+1].sharing; s != nil {
+			number += s.firsts[s.places[parent]]
 		}
 	}
 	return number

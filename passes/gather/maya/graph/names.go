@@ -66,7 +66,10 @@ func (f *file) find(path string) *Node {
 	case len(named) == 1:
 		return named[0]
 	case len(named) > 1:
-		return f.walk(path)
+		if trail := f.walk(path); trail != nil {
+			return trail[len(trail)-1]
+		}
+		return nil
 	}
 	name, global := strings.CutPrefix(path, ":")
 	if !global && builtIn[name] == "" {
@@ -78,26 +81,30 @@ func (f *file) find(path string) *Node {
 	return f.scene.add(name, builtIn[name], nil)
 }
 
-// walk follows a path down from the top or, failing that, from each node that has its first name.
-func (f *file) walk(path string) *Node {
+// walk follows a path down from the top or, failing that, from each node that has its first name. It returns the
+// nodes on the way, which start with nil if it began at the top; none if the path leads nowhere.
+func (f *file) walk(path string) []*Node {
 	names := strings.Split(strings.TrimPrefix(path, "|"), "|")
 	for i := range names {
 		names[i] = f.qualified(names[i])
 	}
-	descend := func(n *Node) *Node {
-		for _, name := range names[1:] {
-			if n != nil {
-				n = f.scene.byPath[childKey{n, name}]
+	var trail []*Node
+	descend := func(n *Node, names []string) bool {
+		trail = append(trail[:0], n)
+		for _, name := range names {
+			if n = f.scene.byPath[childKey{n, name}]; n == nil {
+				return false
 			}
+			trail = append(trail, n)
 		}
-		return n
+		return true
 	}
-	if n := descend(f.scene.Find(names[0])); n != nil {
-		return n
+	if descend(nil, names) {
+		return trail
 	}
 	for _, start := range slices.Backward(f.scene.byName[names[0]]) {
-		if n := descend(start); n != nil {
-			return n
+		if descend(start, names[1:]) {
+			return trail
 		}
 	}
 	return nil
