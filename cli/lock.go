@@ -3,6 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,63 +36,64 @@ func (a *app) lock(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	planning := build.Open(opts)
-	jobs, err := exportJobs(planning, patterns)
-	if planning.Close(); err != nil {
-		return err
-	}
-	var locks []*rules.Job
-	lastWriter := map[string]*rules.Job{}
-	for _, job := range jobs {
-		if export := job.Detail.(*builtin.Export); export.Lock != "" {
-			lock := export.LockJob(job)
-			locks, lastWriter[lock.Name()] = append(locks, lock), lock
-			err = errors.Join(err, a.updateLock(ctx, opts, lock))
-		}
-	}
-	if len(locks) == 0 {
-		return usagef("none of these targets has a skeleton_lock; add one, such as skeleton_lock = \"skeleton.lock\"")
-	}
+	session := build.Open(opts)
+	defer session.Close()
+	jobs, err := exportJobs(session, patterns)
 	if err != nil {
 		return err
 	}
-	return a.checkSharedLocks(ctx, opts, locks, lastWriter)
-}
-
-// checkSharedLocks fails for each target that a later one has locked out.
-func (a *app) checkSharedLocks(ctx context.Context, opts build.Options, locks []*rules.Job, lastWriter map[string]*rules.Job) (err error) {
-	session := build.Open(opts)
-	defer session.Close()
-	for _, lock := range locks {
-		last := lastWriter[lock.Name()]
-		if last == lock {
-			continue
+	users := map[string][]*rules.Job{}
+	for _, job := range jobs {
+		if lock := job.Detail.(*builtin.Export).Lock; lock != "" {
+			users[lock] = append(users[lock], job)
 		}
-		if outcome, _, _ := session.Run(ctx, lock); outcome.Summary != "" {
-			a.printError(engine.At(lock.Name(), diag.Errorf("skeletons differ", "%s and %s share the lock, but not a skeleton; the first has %s", lock.Target, last.Target, outcome.Summary).
-				Fixf("give both the same bones and tags, or a lock each")))
-			err = errReported
-		}
+	}
+	if len(users) == 0 {
+		return usagef("none of these targets has a skeleton_lock; add one, such as skeleton_lock = \"skeleton.lock\"")
+	}
+	for _, lock := range slices.Sorted(maps.Keys(users)) {
+		err = errors.Join(err, a.updateLock(ctx, session, lock, users[lock]))
 	}
 	return err
 }
 
-// updateLock takes a fresh look at the workspace, since the target before may have written the same lock.
-func (a *app) updateLock(ctx context.Context, opts build.Options, job *rules.Job) error {
-	session := build.Open(opts)
-	defer session.Close()
-	outcome, files, _ := session.Run(ctx, job)
-	if err := a.finish(ctx, &outcome); err != nil {
-		return err
+// updateLock leaves the file alone unless every export that uses it can be built with the new one.
+func (a *app) updateLock(ctx context.Context, session *build.Session, lock string, exports []*rules.Job) error {
+	var (
+		draft   builtin.Draft
+		changes []string
+	)
+	for _, export := range exports {
+		outcome, _, _ := session.Run(ctx, draft.Job(export, true))
+		if err := a.finish(ctx, &outcome); err != nil {
+			return err
+		}
+		if outcome.Summary != "" {
+			changes = append(changes, fmt.Sprintf("%s: %s", export.Target, outcome.Summary))
+		}
 	}
-	if outcome.Summary == "" && session.Tree.Metadata(outcome.Name) != 0 {
-		a.printf("%s is up to date for %s", a.show(outcome.Name), job.Target)
+	if changes == nil && session.Tree.Metadata(lock) != 0 {
+		a.printf("%s is up to date", a.show(lock))
 		return nil
 	}
-	if err := build.WriteOutput(session.Tree.Abs(outcome.Name), files[0], true); err != nil {
-		a.printError(engine.At(outcome.Name, err))
+	last := len(exports) - 1
+	for _, export := range exports[:last] {
+		if outcome, _, _ := session.Run(ctx, draft.Job(export, false)); outcome.Summary != "" {
+			a.printError(engine.At(lock, diag.Errorf("skeletons differ", "%s and %s share the lock, but not a skeleton; the first has %s",
+				a.show(export.Name()), a.show(exports[last].Name()), outcome.Summary).Fixf("give both the same bones and tags, or a lock each")))
+			return errReported
+		}
+	}
+	text, err := draft.Text()
+	if err == nil {
+		err = build.WriteOutput(session.Tree.Abs(lock), text, true)
+	}
+	if err != nil {
+		a.printError(engine.At(lock, err))
 		return errReported
 	}
-	a.printf("updated %s for %s: %s", a.show(outcome.Name), job.Target, outcome.Summary)
+	for _, change := range changes {
+		a.printf("updated %s for %s", a.show(lock), change)
+	}
 	return nil
 }

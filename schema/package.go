@@ -112,8 +112,12 @@ func (d *decoder) evaluateLocals(blocks hcl.Blocks) {
 		if value, done := values[name]; done {
 			return value
 		}
-		if i := slices.Index(trail, name); i >= 0 || len(trail) > MaxNesting {
-			d.errorf(attributes[name].Range, "these locals form a cycle: %s", strings.Join(append(slices.Clone(trail[max(i, 0):]), name), " → ")).Fixf("break it")
+		if i := slices.Index(trail, name); i >= 0 {
+			d.errorf(attributes[name].Range, "these locals form a cycle: %s", strings.Join(append(slices.Clone(trail[i:]), name), " → ")).Fixf("break it")
+			return cty.DynamicVal
+		}
+		if len(trail) > MaxNesting {
+			d.errorf(attributes[name].Range, "more than %d locals depend on one another in a row", MaxNesting).Fixf("shorten the row")
 			return cty.DynamicVal
 		}
 		trail = append(trail, name)

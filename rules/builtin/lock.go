@@ -5,14 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/rules"
@@ -36,11 +39,24 @@ func (e *Export) lockKey() string { return path.Join(e.Label.Package, e.Output) 
 
 func (l *lockFile) orderOf(e *Export) *Order { return &Order{l.Bones, l.Tags, l.Clips[e.lockKey()]} }
 
+// parsedLock is a lock with the digest of its file.
+type parsedLock struct {
+	digest cache.Digest
+	*lockFile
+}
+
+// parsedLocks holds the last parsedLock of each path, since one lock may list thousands of outputs and be read for each.
+var parsedLocks sync.Map
+
+// readLock returns a lock that must not be changed.
 func (e *Export) readLock(run *rules.Run) (*lockFile, error) {
 	lock := new(lockFile)
 	file, err := run.Open(rules.Source{Path: e.Lock})
 	if errors.Is(err, fs.ErrNotExist) {
 		return lock, nil
+	}
+	if last, ok := parsedLocks.Load(e.Lock); ok && err == nil && last.(parsedLock).digest == file.Content().Digest() {
+		return last.(parsedLock).lockFile, nil
 	}
 	var data *[]byte
 	if load(run.Task, file.Content(), &data, &err); err != nil {
@@ -53,6 +69,7 @@ func (e *Export) readLock(run *rules.Run) (*lockFile, error) {
 	if lock.Version != lockVersion {
 		return lock, engine.At(e.Lock, diag.Errorf("bad lock", "the skeleton lock is of version %d, and this rigbuild knows %d", lock.Version, lockVersion).Fixf("install a newer rigbuild"))
 	}
+	parsedLocks.Store(e.Lock, parsedLock{file.Content().Digest(), lock})
 	return lock, nil
 }
 
@@ -97,33 +114,44 @@ func listChanges(kind string, old, now []string) (changes []string) {
 	return changes
 }
 
-// LockJob returns a job whose one output is the export's lock as it should be. Its summary lists the
-// changes, and is empty if there are none. What is locked keeps its place as far as it can.
-func (e *Export) LockJob(export *rules.Job) *rules.Job {
-	job := *export
-	job.Outputs, job.Paths = []string{e.Lock}, []string{e.Lock}
+// Draft is a skeleton lock that is being brought up to date, one export at a time. The zero value is ready.
+type Draft struct{ lock *lockFile }
+
+// Job returns a job with no output that sets an export beside the draft. Its summary lists the changes that the
+// export needs, and is empty if there are none. With apply it makes them; what is locked keeps its place as far as it can.
+func (d *Draft) Job(export *rules.Job, apply bool) *rules.Job {
+	job, e := *export, export.Detail.(*Export)
+	job.Outputs, job.Paths = nil, nil
 	job.Run = func(run *rules.Run) (rules.Result, error) {
-		lock, err := e.readLock(run)
+		if d.lock == nil {
+			stored, err := e.readLock(run)
+			if err != nil {
+				return rules.Result{}, err
+			}
+			d.lock = &lockFile{lockVersion, stored.Bones, stored.Tags, map[string][]string{}}
+			maps.Copy(d.lock.Clips, stored.Clips)
+		}
+		in, err := e.openUnlocked(run)
 		if err != nil {
 			return rules.Result{}, err
 		}
-		in, err := e.Open(run)
-		if err != nil {
-			return rules.Result{}, err
-		}
+		in.Lock = d.lock.orderOf(e)
 		out, err := e.write(run.Task, in)
 		if err != nil {
 			return rules.Result{}, err
 		}
-		if lock.Clips == nil {
-			lock.Clips = map[string][]string{}
+		if list := func(names []string) []string { return append([]string{}, names...) }; apply { // not null
+			d.lock.Bones, d.lock.Tags, d.lock.Clips[e.lockKey()] = list(out.Order.Bones), list(out.Order.Tags), list(out.Order.Clips)
 		}
-		list := func(names []string) []string { return append([]string{}, names...) } // not null
-		lock.Version, lock.Bones, lock.Tags, lock.Clips[e.lockKey()] = lockVersion, list(out.Order.Bones), list(out.Order.Tags), list(out.Order.Clips)
-		text, err := json.MarshalIndent(lock, "", "  ")
-		return rules.Result{Files: []engine.Blob{engine.Make(new(append(text, '\n')))}, Summary: strings.Join(in.Lock.changesTo(out.Order), "; ")}, err
+		return rules.Result{Summary: strings.Join(in.Lock.changesTo(out.Order), "; ")}, nil
 	}
 	return &job
+}
+
+// Text returns the draft as a file.
+func (d *Draft) Text() ([]byte, error) {
+	text, err := json.MarshalIndent(d.lock, "", "  ")
+	return append(text, '\n'), err
 }
 
 // places gives names their indices.
