@@ -2,8 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/rigbuild/rigbuild/diag"
+	"github.com/rigbuild/rigbuild/internal/parallel"
 	"github.com/rigbuild/rigbuild/internal/synth"
 )
 
@@ -37,7 +40,14 @@ func (b *bench) growth() {
 		assets = 10000
 	}
 	small, large := b.workspace("small", assets, prop), b.workspace("large", 10*assets, prop)
-	costs := race(1, b.cold(small, "//..."), b.cold(large, "//..."))
+	// The sources are read first, since the system may have dropped so many from its cache.
+	first := func(dir string, assets int) runner {
+		return b.ours(dir, func() {
+			remove(dir, ".cache", "rigbuild-out")
+			parallel.For(assets, func(i int) { must(os.ReadFile(filepath.Join(dir, assetPath(i)))) })
+		}, "//...")
+	}
+	costs := race(3, first(small, assets), first(large, 10*assets))
 	report("assets, first build", assets, costs[0], costs[1])
 	b.settle(small)
 	b.settle(large)
