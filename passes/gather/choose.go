@@ -110,11 +110,11 @@ func excludedMaterial(material *Material, opts *Options) bool {
 
 // checkMaterialPatterns speaks only of near misses, since one list often serves many scenes.
 func checkMaterialPatterns(src *Source, patterns []string, log *diag.Log) {
+	var names []string
+	for i := range src.Materials {
+		names = append(names, src.Materials[i].Name, src.Materials[i].ShaderName)
+	}
 	for _, pattern := range patterns {
-		var names []string
-		for i := range src.Materials {
-			names = append(names, src.Materials[i].Name, src.Materials[i].ShaderName)
-		}
 		if slices.ContainsFunc(names, func(name string) bool { return model.Matches([]string{pattern}, name) }) {
 			continue
 		}
