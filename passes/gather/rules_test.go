@@ -88,6 +88,8 @@ func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	equal(t, "surfaces", scene.Names.Surfaces, "hero")
 	equal(t, "materials", scene.Names.Materials, "models/hero")
 
+	mustGather(t, source, gather.Options{ExcludeMaterials: []string{"Proxy", "collision"}, ExcludeMaterialsSet: true}, `has "Proxy", which matches no material`)
+
 	opts.ExcludeMaterials = []string{"*"}
 	if _, _, err := tryGather(source, opts); err == nil || !strings.Contains(err.Error(), "exclude_materials") {
 		t.Errorf("with nothing left, got %v", err)
