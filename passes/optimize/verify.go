@@ -65,20 +65,22 @@ func (in *VerifyInput) measureMesh(m, first int, frames []posed, worst, weights 
 		all, kept = w.AppendAll(all[:0], v, dropped), in.roundedWeights(kept[:0], w, stored)
 		source, packed, node := position.Wide(), grids.Store(placed.Position(v)), int32(in.Skin.Influences[w.Influence[0]].Node)
 		for f := range frames {
-			rounded := blend(kept, frames[f].source, source)
-			weights.Raise(blend(all, frames[f].source, source).Sub(rounded).Len(), first+f, node)
+			near := frames[f].source[w.Influence[0]].Point(source)
+			rounded := blend(kept, frames[f].source, source, near)
+			weights.Raise(blend(all, frames[f].source, source, near).Sub(rounded).Len(), first+f, node)
 			if played, ok := play(stored, frames[f].played, packed, in.Profile.WeightSteps); ok {
-				worst.Raise(played.Sub(rounded).Len(), first+f, node)
+				worst.Raise(played.Sub(near).Sub(rounded).Len(), first+f, node)
 			}
 		}
 	}
 }
 
-func blend(weights []model.Spill, slots []geom.Affine, position geom.Vec3) geom.Vec3 {
+// blend gives the skinned position less a point near it, so that its rounding does not grow as a clip travels.
+func blend(weights []model.Spill, slots []geom.Affine, position, near geom.Vec3) geom.Vec3 {
 	var sum geom.Vec3
 	total := 0.0
 	for _, w := range weights {
-		sum, total = sum.Add(slots[w.Influence].Point(position).Scale(float64(w.Weight))), total+float64(w.Weight)
+		sum, total = sum.Add(slots[w.Influence].Point(position).Sub(near).Scale(float64(w.Weight))), total+float64(w.Weight)
 	}
 	return sum.Scale(1 / total)
 }

@@ -46,9 +46,8 @@ func (o *Optimized) verify(t *engine.Task, stats *Stats, names engine.Value[mode
 		v.Error.raise(worst[i], clip.Name, final)
 		v.Weights.raise(weights[i], clip.Name, final)
 	}
-	// Weights are float32, and so is the check's own blend of them. Its rounding also grows with the distance
-	// from the origin, as the stated error does.
-	if slack := float64(1e-6 * (o.Size + stats.Error.Metres)); err == nil && (v.Error.Metres > stats.Error.Metres+slack || v.Weights.Metres > stats.Weights.Metres+slack) {
+	// Weights are float32, and so is the check's own blend of them.
+	if slack := float64(1e-6 * o.Size); err == nil && (v.Error.Metres > stats.Error.Metres+slack || v.Weights.Metres > stats.Weights.Metres+slack) {
 		err = diag.Errorf("error above its bound", "the export states an error of %s and %s from weights, but %s", stats.Error, stats.Weights, v).Fixf("report this with the file")
 	}
 	return v, t.About(o.Source.Source).Locate(err)
