@@ -78,7 +78,11 @@ func (a *app) updateLock(ctx context.Context, session *build.Session, lock strin
 	}
 	last := len(exports) - 1
 	for _, export := range exports[:last] {
-		if outcome, _, _ := session.Run(ctx, draft.Job(export, false)); outcome.Summary != "" {
+		outcome, _, _ := session.Run(ctx, draft.Job(export, false))
+		if outcome.State == build.Failed {
+			return a.finish(ctx, &outcome)
+		}
+		if outcome.Summary != "" {
 			a.printError(engine.At(lock, diag.Errorf("skeletons differ", "%s and %s share the lock, but not a skeleton; the first has %s",
 				a.show(export.Name()), a.show(exports[last].Name()), outcome.Summary).Fixf("give both the same bones and tags, or a lock each")))
 			return errReported
