@@ -195,7 +195,7 @@ func (w *sampler) evaluate(t *take, d *drive, times []float64, absent geom.Vec3,
 		if w.read(t.scene, curve) {
 			w.sample(times, values)
 			w.betweenKeys = w.betweenKeys || len(w.spans) > 0 && len(w.times) < n
-			w.noteKeys(times)
+			w.noteKeys(times, values)
 			continue
 		}
 		value := d.unkeyed(axis, curve, absent.Array()[axis])
@@ -211,12 +211,12 @@ func (w *sampler) evaluate(t *take, d *drive, times []float64, absent geom.Vec3,
 }
 
 // noteKeys looks at the curve that was just sampled.
-func (w *sampler) noteKeys(times []float64) {
+func (w *sampler) noteKeys(times, sampled []float64) {
 	if w.inside || slices.Min(w.values) == slices.Max(w.values) {
 		return
 	}
 	apart := w.times[0] > times[len(times)-1]-onKey || w.times[len(w.times)-1] < times[0]+onKey
-	if apart && len(times) > 1 {
+	if apart && len(times) > 1 && slices.Min(sampled) == slices.Max(sampled) { // a curve may repeat beyond its keys
 		w.outside = true
 	} else {
 		w.inside = true

@@ -170,4 +170,9 @@ func TestKeysOutsideTheTake(t *testing.T) {
 		s.Animate(layer, s.Model("bone", "LimbNode", nil), "Lcl Translation", "X", w.Key{Seconds: first, Value: 1}, w.Key{Seconds: 3, Value: 5})
 		load(t, s, gather.Options{}, warnings...)
 	}
+	s := inMetres()
+	_, layer := s.Take("cycle", 2, 3)
+	s.Animate(layer, s.Model("bone", "LimbNode", nil), "Lcl Translation", "X", w.Key{Value: 1}, w.Key{Seconds: 1, Value: 5}).
+		Add(w.New("Post-Extrapolation").Add(w.New("Type", w.Letter('R'))))
+	load(t, s, gather.Options{})
 }
