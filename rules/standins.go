@@ -75,7 +75,7 @@ func (s *StandIns) Position(file string, line int) schema.Position {
 // RestoreMessage replaces the stand-ins in a message.
 func (s *StandIns) RestoreMessage(m *diag.Message) {
 	if at := s.Position(m.File, m.Line); at.File != m.File {
-		m.File, m.Line, m.Quote = at.File, at.Line, at.Quote
+		at.Place(m)
 	}
 	m.Text, m.Fix = s.Restore(m.Text), s.Restore(m.Fix)
 }

@@ -82,9 +82,12 @@ const CauseMistake = "mistake in a BUILD file"
 // Errorf makes an error about the line.
 func (p Position) Errorf(format string, args ...any) *diag.Message {
 	m := diag.Errorf(CauseMistake, format, args...)
-	m.File, m.Line, m.Quote = p.File, p.Line, p.Quote
+	p.Place(m)
 	return m
 }
+
+// Place makes a message point at the line.
+func (p Position) Place(m *diag.Message) { m.File, m.Line, m.Quote = p.File, p.Line, p.Quote }
 
 func whereOf(block reflect.Value) *Where {
 	if has, ok := block.Addr().Interface().(interface{ where() *Where }); ok {

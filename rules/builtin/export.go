@@ -43,15 +43,7 @@ type Export struct {
 }
 
 // exports plans the export of each of a target's sources to a file with an extension.
-func (t *Target) exports(p *rules.Planner, own *Settings, extension string) ([]*Export, error) {
-	scene, sceneErr := rules.Get[Scene](p, t.Scene, own.Position("scene"))
-	settings, err := own.over(p, t.Base, own.Position("settings"))
-	if t.SkeletonLock.Target.IsSet() {
-		err = errors.Join(err, own.Errorf("skeleton_lock", "skeleton_lock must be a file").Fixf("give its path"))
-	}
-	if err = errors.Join(sceneErr, err); err != nil {
-		return nil, err
-	}
+func (t *Target) exports(p *rules.Planner, scene *Scene, settings *Settings, extension string) ([]*Export, error) {
 	sources, clipFiles, err := scene.sources(p)
 	exports := make([]*Export, len(sources))
 	for i, source := range sources {
@@ -71,9 +63,16 @@ func (t *Target) exports(p *rules.Planner, own *Settings, extension string) ([]*
 
 // jobs makes a job of each export.
 func (t *Target) jobs(p *rules.Planner, own *Settings, extension string, newJob func(*Export) *rules.Job) ([]*rules.Job, error) {
-	exports, err := t.exports(p, own, extension)
+	scene, sceneErr := rules.Get[Scene](p, t.Scene, own.Position("scene"))
+	settings, err := own.over(p, t.Base, own.Position("settings"))
+	if t.SkeletonLock.Target.IsSet() {
+		err = errors.Join(err, own.Errorf("skeleton_lock", "skeleton_lock must be a file").Fixf("give its path"))
+	}
+	if err = errors.Join(sceneErr, err); err != nil {
+		return nil, err
+	}
+	exports, err := t.exports(p, scene, settings, extension)
 	if err == nil && len(exports) == 0 {
-		scene, _ := rules.Get[Scene](p, t.Scene, own.Position("scene")) // exports has just had it
 		return noFileJob(&scene.Where, "srcs"), nil
 	}
 	jobs := make([]*rules.Job, len(exports))

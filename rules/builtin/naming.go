@@ -5,9 +5,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rigbuild/rigbuild/passes/chains"
+	"github.com/rigbuild/rigbuild/passes/model"
 	"github.com/rigbuild/rigbuild/passes/naming"
 	"github.com/rigbuild/rigbuild/passes/naming/preset"
 	"github.com/rigbuild/rigbuild/rules"
@@ -88,7 +88,7 @@ func (s *Settings) planPresets(p *rules.Planner, rigAttribute string, rig Preset
 // byPrecedence lists exact names first, and then patterns from the longest.
 func byPrecedence(components map[string]Preset) []string {
 	rank := func(key string) int {
-		if strings.ContainsAny(key, "*?[") {
+		if model.HasWildcard(key) {
 			return len(key)
 		}
 		return schema.MaxFileSize

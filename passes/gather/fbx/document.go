@@ -140,8 +140,10 @@ func (d *document) readObjects(section record.Node, options gather.Options, log 
 		if class == classOther || options.NoAnimation && class >= classStack || options.ClipsOnly && class >= classGeometry && class < classStack {
 			continue
 		}
-		if class == classAttribute && !hasTag(node) { // nothing else of one is read
-			continue
+		if class == classAttribute {
+			if _, tagged := findProperty(node, tagProperty); !tagged { // nothing else of one is read
+				continue
+			}
 		}
 		o := object{Node: node, class: class, node: -1}
 		if class == classModel {
@@ -247,12 +249,20 @@ func (o *object) subtype() string {
 	return string(subtype[:min(len(subtype), 32)]) // all the known ones are shorter
 }
 
+// findProperty returns the values of one of a record's own properties.
+func findProperty(owner record.Node, wanted string) (values record.Values, ok bool) {
+	for name, v := range properties(owner) {
+		if string(name) == wanted {
+			return v, true
+		}
+	}
+	return values, false
+}
+
 // number returns one of the object's own properties.
 func (o *object) number(property string, absent float64) float64 {
-	for name, v := range properties(o.Node) {
-		if string(name) == property {
-			return v.Float()
-		}
+	if v, ok := findProperty(o.Node, property); ok {
+		return v.Float()
 	}
 	return absent
 }

@@ -98,10 +98,8 @@ func (s *scene) addNode(o *object, parent int, defaults *modelNode) {
 	m := &s.models[o.node]
 	m.object = o
 	for attribute := range s.inputs(o, classAttribute) { // Blender puts the custom properties of a bone there
-		for name, v := range properties(attribute.Node) {
-			if string(name) == tagProperty {
-				m.readTag(v)
-			}
+		if v, ok := findProperty(attribute.Node, tagProperty); ok {
+			m.readTag(v)
 		}
 	}
 	m.readProperties(o.Node)
@@ -158,15 +156,6 @@ func (m *modelNode) readProperties(owner record.Node) {
 }
 
 const tagProperty = "treat_as_tag"
-
-func hasTag(owner record.Node) bool {
-	for name := range properties(owner) {
-		if string(name) == tagProperty {
-			return true
-		}
-	}
-	return false
-}
 
 func (m *modelNode) readTag(v record.Values) {
 	if v.AtText() {

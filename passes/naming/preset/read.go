@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/rigbuild/rigbuild/passes/model"
 )
 
 // Marks for the parts of a name that a template leaves open. No name holds them.
@@ -59,7 +61,7 @@ func (s *Set) Reader(choices []Choice, choose func(component string) Choice) *Re
 
 // addTemplates covers the components whose names fit a pattern, which names them if their rule does not.
 func (r *Reader) addTemplates(path []*Preset, types []string, pattern string) {
-	if strings.ContainsAny(pattern, "*?[") {
+	if model.HasWildcard(pattern) {
 		pattern = ""
 	}
 	for _, componentType := range types {
