@@ -58,6 +58,8 @@ type Server struct {
 	blobStore
 	farmState
 	damaged, tooLarge sync.Once
+	// givingUp makes one fault cost one warning.
+	givingUp sync.Mutex
 }
 
 // abilities are what the server said that it can do.
@@ -94,7 +96,6 @@ type service struct {
 	context.Context
 	cancel  context.CancelFunc
 	without string
-	once    sync.Once
 }
 
 func newService(parent context.Context, without string) *service {
@@ -107,12 +108,12 @@ func (s *Server) giveUp(part *service, err error) {
 	if errors.Is(err, errUnreachable) {
 		part = s.whole
 	}
-	part.once.Do(func() {
-		if part.Err() == nil {
-			part.cancel()
-			s.Warn(part.without + ": " + s.Secrets.redact(err.Error()))
-		}
-	})
+	s.givingUp.Lock()
+	defer s.givingUp.Unlock()
+	if part.Err() == nil {
+		s.Warn(part.without + ": " + s.Secrets.redact(err.Error())) // first, since the build may end as soon as the service does
+		part.cancel()
+	}
 }
 
 // use runs do if a service is to be had, and gives the service up if that fails.
