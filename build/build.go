@@ -84,7 +84,7 @@ func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result
 	s.deliver = out.deliver
 	if last.Ledger != out.ledgerStamp() || last.OrphansLeft {
 		out.doubt(result.packages)
-		changed = true
+		changed, out.untidy = true, !s.Check && !s.Engine.DryRun // the build that wrote to the ledger may have been killed
 	}
 	sweep := changed || slices.ContainsFunc(result.packages, func(p packageBuild) bool { return !p.sameJobs })
 

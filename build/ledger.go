@@ -31,6 +31,8 @@ type ledger struct {
 	marker  string // a file that outlives a build that is killed while it writes
 	read    []entry
 	dropped map[entry]bool
+	// untidy has close look for leftovers even if this build writes nothing.
+	untidy bool
 }
 
 // entry is one version of an output.
@@ -111,7 +113,7 @@ func (l *ledger) drop(e entry) {
 func (l *ledger) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.file == nil && l.dropped == nil {
+	if l.file == nil && l.dropped == nil && !l.untidy {
 		return
 	}
 	if l.file != nil {
@@ -124,7 +126,7 @@ func (l *ledger) close() {
 		}
 		_ = alone.Unlock()
 	}
-	l.file, l.dropped = nil, nil
+	l.file, l.dropped, l.untidy = nil, nil, false
 }
 
 func ignoreError(ok bool, _ error) bool { return ok }
@@ -155,14 +157,17 @@ func (l *ledger) compact() {
 // removeLeftovers looks for temporary files only if a build was killed while it wrote.
 func (l *ledger) removeLeftovers() {
 	own, _ := os.ReadDir(l.dir)
-	isMarker := func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), "writing-") }
-	if !slices.ContainsFunc(own, isMarker) {
+	markers := slices.DeleteFunc(own, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), "writing-") })
+	if len(markers) == 0 {
 		return
 	}
 	_ = filepath.WalkDir(filepath.Dir(l.dir), func(name string, e fs.DirEntry, err error) error {
-		if err == nil && (atomicfile.IsTemporary(e.Name()) || filepath.Dir(name) == l.dir && isMarker(e)) {
+		if err == nil && atomicfile.IsTemporary(e.Name()) {
 			_ = os.Remove(name)
 		}
 		return nil
 	})
+	for _, marker := range markers { // last, in case this build is killed too
+		_ = os.Remove(filepath.Join(l.dir, marker.Name()))
+	}
 }

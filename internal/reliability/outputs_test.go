@@ -178,3 +178,19 @@ func TestNoNameLeadsOutOfTheOutputFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestABuildThatWritesNothingClearsWhatAKillLeft(t *testing.T) {
+	w := newWorkspace(t, props())
+	w.build()
+	want, ledger := w.outputs(), "rigbuild-out/.rigbuild/outputs"
+	text, err := os.ReadFile(w.path(ledger))
+	must(t, err)
+	w.write(ledger, string(text)+"\n")
+	w.write("rigbuild-out/.rigbuild/writing-1", "")
+	w.write("rigbuild-out/props/.rigbuild-tmp-1", "half")
+	if w.build("--dry-run"); len(w.outputs()) == len(want) {
+		t.Error("a dry run removed a file")
+	}
+	w.build()
+	w.expectOutputs(want)
+}
