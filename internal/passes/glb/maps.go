@@ -255,7 +255,7 @@ func (d *draft) textureUse(index int, texture *model.Texture) json.RawMessage {
 		include(&d.out.Used, textureTransform)
 	}
 	if texture.Placement.More {
-		d.log.Warnf("texture placement", "the texture %q is turned, framed or staggered, which is not carried", nameOf(texture)).
+		d.log.Warnf("texture placement", "the texture %q is flipped, framed or staggered, which is not carried", nameOf(texture)).
 			At(d.name).Fixf("apply that to the UVs instead")
 	}
 	return marshal(use)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rigbuild/rigbuild/internal/readers/fbx/record"
 	"github.com/rigbuild/rigbuild/passes/gather"
-	"github.com/rigbuild/rigbuild/passes/geom"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -134,23 +133,14 @@ func (l *materialList) readTexture(o *object) (texture model.Texture) {
 			texture.Paths = append(texture.Paths, path)
 		}
 	}
-	placement := model.Placement{Repeat: [2]float64{1, 1}, MaterialOnly: true}
+	texture.Placement = l.readPlacement(o)
 	for name, v := range properties(o.Node) {
 		switch string(name) {
-		case "Scaling":
-			placement.Repeat = [2]float64{v.Float(), v.Float()}
-		case "Translation":
-			placement.Offset = [2]float64{v.Float(), v.Float()}
-		case "Rotation": // exporters differ on its unit, its direction and its centre
-			placement.More = vector(v) != geom.Vec3{}
 		case "WrapModeU":
 			texture.Wrap[0] = wrapOf(v)
 		case "WrapModeV":
 			texture.Wrap[1] = wrapOf(v)
 		}
-	}
-	if placement.Moves() || placement.More {
-		texture.Placement = placement
 	}
 	return texture
 }
