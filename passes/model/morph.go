@@ -206,7 +206,7 @@ func (g *Geometry) WithMorphsApplied(morphs Morphs) *Geometry {
 		mesh := &applied.Meshes[i]
 		weights := morphs.Of(mesh.Morphs).SavedWeights()
 		if slices.ContainsFunc(weights, func(weight float32) bool { return weight != 0 }) {
-			mesh.applyMorphs(weights)
+			mesh.ApplyMorphs(weights)
 		}
 		mesh.Morphs = MorphRange{}
 		mesh.Deltas = Deltas{}
@@ -214,7 +214,8 @@ func (g *Geometry) WithMorphsApplied(morphs Morphs) *Geometry {
 	return &applied
 }
 
-func (m *Mesh) applyMorphs(weights []float32) {
+// ApplyMorphs moves the vertices and turns the normals, in new arrays, given the weight of each target.
+func (m *Mesh) ApplyMorphs(weights []float32) {
 	m.Positions = slices.Clone(m.Positions)
 	normals := slices.Clone(m.Normals())
 	for v := range m.Positions {

@@ -1,9 +1,12 @@
 package export
 
 import (
+	"slices"
+
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/internal/passes/edit"
+	"github.com/rigbuild/rigbuild/internal/readers/gltf"
 	"github.com/rigbuild/rigbuild/passes/model"
 	"github.com/rigbuild/rigbuild/passes/optimize"
 )
@@ -21,7 +24,7 @@ func (s *Scene) applyMorphs(t *engine.Task) error {
 	if !s.Morphs.Present() || s.format.Limits.Morphs {
 		return nil
 	}
-	in := applyMorphsInput{Geometry: s.Geometry, Morphs: s.Morphs}
+	in := morphedScene{Geometry: s.Geometry, Morphs: s.Morphs}
 	for _, one := range s.takes {
 		in.Clips = append(in.Clips, one.samples)
 	}
@@ -53,7 +56,7 @@ func (s *Scene) applyMorphs(t *engine.Task) error {
 }
 
 type (
-	applyMorphsInput struct {
+	morphedScene struct {
 		Geometry engine.Value[model.Geometry]
 		Morphs   engine.Value[model.Morphs]
 		Clips    []engine.Value[model.Clip]
@@ -65,7 +68,7 @@ type (
 	}
 )
 
-var applyMorphsPass = engine.NewPass("apply_morphs", func(_ *engine.Task, in *applyMorphsInput) (applyMorphsOutput, error) {
+var applyMorphsPass = engine.NewPass("apply_morphs", func(_ *engine.Task, in *morphedScene) (applyMorphsOutput, error) {
 	morphs := *in.Morphs.Get()
 	out := applyMorphsOutput{Geometry: engine.Make(in.Geometry.Get().WithMorphsApplied(morphs))}
 	for _, clip := range in.Clips {
@@ -74,22 +77,58 @@ var applyMorphsPass = engine.NewPass("apply_morphs", func(_ *engine.Task, in *ap
 	return out, nil
 })
 
-// findOvershoot tells the meshes how far the clips push their morph targets, which the error bound must cover.
-func (s *Scene) findOvershoot(t *engine.Task) (err error) {
-	if !s.Morphs.Present() {
+// storeSavedShape makes the vertices those of the saved shape, for engines that ignore default weights. A glTF
+// source has made that choice itself.
+func (s *Scene) storeSavedShape(t *engine.Task) error {
+	isSaved := func(morph model.Morph) bool { return morph.Saved != 0 }
+	if slices.Contains(gltf.Reader.Extensions, s.in.Source.Format) || !slices.ContainsFunc(morphsOf(s.Morphs), isSaved) {
 		return nil
 	}
-	in := applyMorphsInput{Geometry: s.Geometry, Morphs: s.Morphs}
+	out, err := savedShapePass.Run(t, s.morphsInput())
+	if err != nil {
+		return err
+	}
+	s.Geometry = out.Geometry
+	s.Morphs = out.Morphs
+	for i := range s.Clips {
+		if clip := &s.Clips[i]; clip.Samples.Present() {
+			clip.Samples = out.Clips[0]
+			out.Clips = out.Clips[1:]
+		}
+	}
+	return nil
+}
+
+var savedShapePass = engine.NewPass("store_saved_shape", func(_ *engine.Task, in *morphedScene) (morphedScene, error) {
+	stored := edit.StoreSavedShape(in.Geometry.Get(), *in.Morphs.Get(), getAll(in.Clips))
+	out := morphedScene{Geometry: same(in.Geometry, stored.Geometry), Morphs: engine.Make(&stored.Morphs)}
+	for i, clip := range stored.Clips {
+		out.Clips = append(out.Clips, same(in.Clips[i], clip))
+	}
+	return out, nil
+})
+
+// morphsInput has the clips that have samples.
+func (s *Scene) morphsInput() morphedScene {
+	in := morphedScene{Geometry: s.Geometry, Morphs: s.Morphs}
 	for _, clip := range s.Clips {
 		if clip.Samples.Present() {
 			in.Clips = append(in.Clips, clip.Samples)
 		}
 	}
-	s.Geometry, err = overshootPass.Run(t, in)
+	return in
+}
+
+// findOvershoot tells the meshes how far the clips push their morph targets, which the error bound must cover.
+func (s *Scene) findOvershoot(t *engine.Task) (err error) {
+	if !s.Morphs.Present() {
+		return nil
+	}
+	s.Geometry, err = overshootPass.Run(t, s.morphsInput())
 	return err
 }
 
-var overshootPass = engine.NewPass("find_overshoot", func(_ *engine.Task, in *applyMorphsInput) (engine.Value[model.Geometry], error) {
+var overshootPass = engine.NewPass("find_overshoot", func(_ *engine.Task, in *morphedScene) (engine.Value[model.Geometry], error) {
 	return same(in.Geometry, optimize.WithOvershoot(in.Geometry.Get(), *in.Morphs.Get(), getAll(in.Clips))), nil
 })
 

@@ -31,6 +31,7 @@ func (s *Scene) export(t *engine.Task) error {
 		s.dropUnpaintedColors,
 
 		// Edit the skin and the clips.
+		s.storeSavedShape,
 		s.findOvershoot,
 		sideBySide(
 			inOrder(s.removeWeights, s.limitInfluences),

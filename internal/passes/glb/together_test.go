@@ -245,15 +245,18 @@ func TestAShapeAtFullWeightTipsTheNormals(t *testing.T) {
 	channel := s.Object("Deformer", "tip", "BlendShapeChannel", w.Property("DeformPercent", 100)).Into(shapes)
 	s.Object("Geometry", "", "Shape").Into(channel).Add(w.New("Indexes", w.Ints{2}), w.New("Vertices", w.Reals{0, 0, 1}))
 	file, _ := export(t, write(t, t.TempDir(), "card.fbx", s.ASCII()))
-	if !bytes.Contains(must(os.ReadFile(file)), []byte(`"weights":[1]`)) {
-		t.Error("the target's saved weight is not 1")
+	if !bytes.Contains(must(os.ReadFile(file)), []byte(`"weights":[1,1]`)) {
+		t.Error("the saved weights of the target and of to_neutral are not 1")
 	}
 	back := readBack(t, file)
 	mesh := &back.Geometry.Meshes[0]
-	for v := range mesh.Positions {
-		_, delta := model.Blend(mesh.Deltas.Of(v), []float32{1})
-		if got := mesh.Normals()[v].Wide().Add(delta); got.Sub(geom.Vec3{Y: -math.Sqrt2 / 2, Z: math.Sqrt2 / 2}).Len() > 1e-3 {
-			t.Errorf("vertex %d has the normal %v", v, got)
+	tipped := geom.Vec3{Y: -math.Sqrt2 / 2, Z: math.Sqrt2 / 2}
+	for weights, want := range map[[2]float32]geom.Vec3{{1, 1}: tipped, {0, 0}: tipped, {0, 1}: {Z: 1}} {
+		for v := range mesh.Positions {
+			_, delta := model.Blend(mesh.Deltas.Of(v), weights[:])
+			if got := mesh.Normals()[v].Wide().Add(delta); got.Sub(want).Len() > 1e-3 {
+				t.Errorf("with the weights %v, vertex %d has the normal %v", weights, v, got)
+			}
 		}
 	}
 }
