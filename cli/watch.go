@@ -99,6 +99,7 @@ func (w *rebuilder) round(ctx context.Context) (watch.Round, error) {
 	for _, states := range result.Reads() {
 		w.last.AddReads(w.opts.Root, states)
 	}
+	w.last.AddReads(w.opts.Root, result.SharedReads())
 	if first {
 		w.summarise(result)
 		w.failed = len(w.takeChanged(result, true))

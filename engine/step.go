@@ -268,14 +268,15 @@ func (s *step) large() bool {
 // newResult restates messages and queries by the indices of their files among the step's.
 func (s *step) newResult(all *collected) *result {
 	res := new(result)
+	indexOf := s.fileIndexer()
 	for _, n := range diag.Distinct(all.notes) {
-		res.Notes = append(res.Notes, storedNote{n.Message, slices.Index(s.files, n.about)})
+		res.Notes = append(res.Notes, storedNote{n.Message, indexOf(n.about)})
 	}
 	// A pass may query from several goroutines, so the order is not reproducible.
 	queries := diag.Distinct(all.discovered)
 	slices.SortFunc(queries, func(a, b discoveredDep) int {
 		return cmp.Or(
-			cmp.Compare(slices.Index(s.files, a.file), slices.Index(s.files, b.file)),
+			cmp.Compare(indexOf(a.file), indexOf(b.file)),
 			cmp.Compare(a.Kind, b.Kind),
 			cmp.Compare(a.Path, b.Path),
 		)
@@ -284,10 +285,23 @@ func (s *step) newResult(all *collected) *result {
 		if i > 0 && a.file == queries[i-1].file && a.DepQuery == queries[i-1].DepQuery {
 			all.changed = true // one query had two answers
 		}
-		res.Queries = append(res.Queries, storedQuery{slices.Index(s.files, a.file), a.DepQuery})
+		res.Queries = append(res.Queries, storedQuery{indexOf(a.file), a.DepQuery})
 		res.Answers = append(res.Answers, a.answer)
 	}
 	return res
+}
+
+// fileIndexer returns a function that gives the first index of a file among the step's, or -1.
+func (s *step) fileIndexer() func(*cell) int {
+	const fewFiles = 16
+	if len(s.files) <= fewFiles {
+		return func(file *cell) int { return slices.Index(s.files, file) }
+	}
+	after := make(map[*cell]int, len(s.files))
+	for i, file := range slices.Backward(s.files) {
+		after[file] = i + 1
+	}
+	return func(file *cell) int { return after[file] - 1 }
 }
 
 // isInterruption reports whether an error is about the build, and not about any file.

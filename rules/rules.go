@@ -8,6 +8,7 @@ package rules
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
@@ -37,6 +38,8 @@ type Job struct {
 	Outputs []string
 	// Sources are the files that it declares.
 	Sources []Source
+	// CommonSources are further ones, in lists that many jobs share. None may be an output.
+	CommonSources [][]Source
 	// Run must read files only through its argument. It is skipped while none of them changes.
 	Run func(*Run) (Result, error)
 	// Detail is for commands and other rules that know this one.
@@ -48,6 +51,22 @@ type Job struct {
 	Target schema.Label
 	Paths  []string
 	plan   *Plan
+}
+
+// DeclaredSources returns the Sources of some jobs, and each of their lists of CommonSources once.
+func DeclaredSources(jobs ...*Job) []Source {
+	var lists [][]Source
+	seen := map[*Source]bool{}
+	for _, job := range jobs {
+		lists = append(lists, job.Sources)
+		for _, list := range job.CommonSources {
+			if len(list) > 0 && !seen[&list[0]] {
+				seen[&list[0]] = true
+				lists = append(lists, list)
+			}
+		}
+	}
+	return slices.Concat(lists...)
 }
 
 // Name returns the job's first output or, if it has none, its target and first source.

@@ -27,6 +27,11 @@ type Run struct {
 	Placeholders Placeholders
 }
 
+// WithOwnFiles returns a context for a part of the job whose files are recorded apart. The caller must include them in r.Files.
+func (r *Run) WithOwnFiles(t *engine.Task) *Run {
+	return &Run{Task: t, Files: r.Files.View(), Await: r.Await, SharedFilesOf: r.SharedFilesOf}
+}
+
 // Open returns a source as the input of a step.
 func (r *Run) Open(source Source) (engine.File, error) {
 	if source.Job != nil {

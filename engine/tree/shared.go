@@ -2,14 +2,15 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/rigbuild/rigbuild/cache"
 )
 
-// SharedStates are folder listings that many views depend on, such as those of a glob in a package that
-// others refer to. Views hold them by reference, so that they cost once, and not once for each view.
+// SharedStates are states that many views depend on, such as the folders of a glob in a package that others refer
+// to. Views hold them by reference, so that they cost once, and not once for each view.
 type SharedStates struct {
 	// ID is a hash of the states without their stamps.
 	ID         cache.Digest
@@ -17,28 +18,37 @@ type SharedStates struct {
 }
 
 // ShareFolders turns the view's folder states, if there are many, into SharedStates.
-func (v *View) ShareFolders() {
+func (v *View) ShareFolders() { v.share(func(state *FileState) bool { return state.Folder }) }
+
+// ShareAll does the same with all its states.
+func (v *View) ShareAll() { v.share(func(*FileState) bool { return true }) }
+
+func (v *View) share(isShared func(*FileState) bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if len(v.states) <= fewStates {
 		return
 	}
-	var (
-		shared = new(SharedStates)
-		files  []FileState
-		text   []byte
-	)
+	shared := new(SharedStates)
+	var own []FileState
 	for _, state := range v.states {
-		if !state.Folder {
-			files = append(files, state)
-			continue
+		if isShared(&state) {
+			shared.FileStates = append(shared.FileStates, state)
+		} else {
+			own = append(own, state)
 		}
-		shared.FileStates = append(shared.FileStates, state)
+	}
+	// Several goroutines may have recorded them.
+	slices.SortFunc(shared.FileStates, func(a, b FileState) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Entry, b.Entry))
+	})
+	var text []byte
+	for _, state := range shared.FileStates {
 		text = append(text, state.Path+"\x00"+state.Entry+"\x00"...)
 		text = append(text, state.Digest[:]...)
 	}
 	shared.ID = cache.Sum(text)
-	v.states = files
+	v.states = own
 	v.seen = nil
 	v.addShared(shared)
 }
@@ -55,10 +65,13 @@ func (v *View) addShared(shared *SharedStates) {
 func (v *View) SplitStates() (own []FileState, shared []*SharedStates, searched bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.shared != nil {
-		shared = slices.SortedFunc(maps.Values(v.shared), func(a, b *SharedStates) int {
-			return bytes.Compare(a.ID[:], b.ID[:])
-		})
+	return slices.Clip(v.states), ByID(v.shared), v.searched
+}
+
+// ByID lists some shared states in the order of their IDs.
+func ByID(shared map[cache.Digest]*SharedStates) []*SharedStates {
+	if len(shared) == 0 {
+		return nil
 	}
-	return slices.Clip(v.states), shared, v.searched
+	return slices.SortedFunc(maps.Values(shared), func(a, b *SharedStates) int { return bytes.Compare(a.ID[:], b.ID[:]) })
 }

@@ -34,6 +34,13 @@ func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result
 	if err != nil {
 		return nil, err
 	}
+	if len(executions) > 0 {
+		for _, shared := range last.Shared {
+			if shared != nil {
+				s.Tree.Remember(shared.FileStates)
+			}
+		}
+	}
 	if sweep { // first, since an orphan may lie where a new output must go
 		out.sweep(result, patterns)
 	}

@@ -31,10 +31,11 @@ type ManifestOutput struct {
 func (r *Result) Manifest() Manifest {
 	m := Manifest{Outputs: []ManifestOutput{}}
 	listed := map[string]bool{} // a shared file is listed once, with its first job
-	for outcome, states := range r.Reads() {
+	for pkg, job := range r.records {
+		outcome := &job.Outcome
 		sources := []ManifestFile{}
 		first := len(m.Outputs)
-		for _, file := range FilesRead(states) {
+		for _, file := range FilesRead(pkg.allStatesOf(job)) {
 			if !slices.Contains(outcome.Outputs, file.Path) {
 				sources = append(sources, file)
 			} else if outcome.State != Failed && !listed[file.Path] {

@@ -109,14 +109,15 @@ func (o *outputFolder) adopt(result *Result) {
 		return
 	}
 	newest := newestOf(o.entries())
-	for outcome, states := range result.Reads() {
-		for _, file := range states {
+	for pkg, job := range result.records {
+		outcome := &job.Outcome
+		for _, file := range pkg.fileStatesOf(job) {
 			if outcome.State != UpToDate || !slices.Contains(outcome.Outputs, file.Path) {
 				continue
 			}
 			e := outcome.entryOf(file)
 			e.Linked = newest[file.Path].Linked
-			if newest[e.Path] != e && !o.mayBeSource(e, states) {
+			if newest[e.Path] != e && !o.mayBeSource(e, pkg.allStatesOf(job)) {
 				_ = o.add(e) // without an output log, the file merely outlives its target
 				newest[e.Path] = e
 			}

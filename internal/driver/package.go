@@ -18,7 +18,9 @@ type packageBuild struct {
 	packageState
 	// shared holds the folders that its own globs and those of the packages that it uses have listed.
 	shared []*tree.SharedStates
-	status packageStatus
+	// jobShared holds the shared states that its jobs have read, as far as they still hold.
+	jobShared sharedTable
+	status    packageStatus
 	// quietJobs counts the jobs of a packageQuiet, whose Jobs is empty. It is 0 for any other.
 	quietJobs int
 	// quietAccepted holds the lists of those jobs.
@@ -47,7 +49,8 @@ func (p *packageBuild) check(s *Session, holding sharedTable, searchHolds bool, 
 	broken, renewed := s.check(head.FileStates)
 	shared, sharedHold := holding.find(head.Shared)
 	p.shared = shared
-	if head.QuietJobs > 0 && sharedHold && broken == nil && !renewed && !s.Remote.Upload {
+	p.jobShared = holding.only(head.JobShared)
+	if head.QuietJobs > 0 && sharedHold && p.jobShared.hasAll(head.JobShared) && broken == nil && !renewed && !s.Remote.Upload {
 		p.status = packageQuiet
 		p.quietJobs = head.QuietJobs
 		p.quietAccepted = head.Accepted
@@ -65,7 +68,7 @@ func (p *packageBuild) check(s *Session, holding sharedTable, searchHolds bool, 
 		searchChanged := job.Status == jobSkippableAfterSearch && !searchHolds
 		if job.Status == jobUnplanned {
 			unplanned = true
-		} else if s.Remote.Upload || searchChanged || anyMarked(broken, job.FileIndices) {
+		} else if s.Remote.Upload || searchChanged || anyMarked(broken, job.FileIndices) || !p.jobShared.hasAll(job.Shared) {
 			job.Status = jobMustRun
 		}
 	}
@@ -203,15 +206,20 @@ func (p *packageBuild) record() {
 	var table fileTable
 	table.add(p.analysis...)
 	p.Analysis = len(table.states)
+	var shared sharedTable
 	for i, x := range p.running {
 		job := &p.Jobs[i]
 		if x == nil {
 			job.FileIndices = table.add(p.fileStatesOf(job)...)
+			kept, _ := p.jobShared.find(job.Shared) // or the job would have run
+			shared.add(kept...)
 			continue
 		}
-		states, _, searched := x.files.SplitStates() // the shared ones come from plans, so p.shared has them
-		*job = jobRecord{Outcome: x.Outcome, FileIndices: table.add(states...), Status: x.nextStatus(searched)}
+		states, read, searched := x.files.SplitStates()
+		*job = jobRecord{Outcome: x.Outcome, FileIndices: table.add(states...), Shared: idsOf(read), Status: x.nextStatus(searched)}
+		shared.add(read...)
 	}
+	p.jobShared = shared
 	p.FileStates = table.states
 }
 
@@ -219,6 +227,7 @@ func (p *packageBuild) record() {
 func (p *packageBuild) encode() []byte {
 	if p.encoded == nil {
 		head := packageHead{FileStates: p.FileStates, Shared: idsOf(p.shared), QuietJobs: len(p.Jobs), Accepted: p.acceptLists()}
+		head.JobShared = idsOf(tree.ByID(p.jobShared))
 		state := p.packageJobs
 		state.Jobs = slices.Clone(state.Jobs)
 		for i := range state.Jobs {
@@ -238,6 +247,16 @@ func (p *packageState) fileStatesOf(job *jobRecord) []tree.FileState {
 	states := make([]tree.FileState, len(job.FileIndices))
 	for i, index := range job.FileIndices {
 		states[i] = p.FileStates[index]
+	}
+	return states
+}
+
+// allStatesOf is fileStatesOf with the shared ones.
+func (p *packageBuild) allStatesOf(job *jobRecord) []tree.FileState {
+	states := p.fileStatesOf(job)
+	read, _ := p.jobShared.find(job.Shared) // or the job would have run
+	for _, shared := range read {
+		states = append(states, shared.FileStates...)
 	}
 	return states
 }

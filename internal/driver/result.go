@@ -86,15 +86,32 @@ func (r *Result) Jobs() (count int) {
 	return count
 }
 
-// Reads yields each job with the files and folders that it read or wrote.
+// Reads yields each job with the files and folders that it read or wrote, but for those of SharedReads.
 func (r *Result) Reads() iter.Seq2[*Outcome, []tree.FileState] {
 	return func(yield func(*Outcome, []tree.FileState) bool) {
-		for p := range r.packages {
-			pkg := r.packages[p].load()
-			for i := range pkg.Jobs {
-				if !yield(&pkg.Jobs[i].Outcome, pkg.fileStatesOf(&pkg.Jobs[i])) {
-					return
-				}
+		for pkg, job := range r.records {
+			if !yield(&job.Outcome, pkg.fileStatesOf(job)) {
+				return
+			}
+		}
+	}
+}
+
+// SharedReads lists, each once, the files and folders that many jobs depend on together.
+func (r *Result) SharedReads() (states []tree.FileState) {
+	for _, shared := range sharedBy(r.packages) {
+		states = append(states, shared.FileStates...)
+	}
+	return states
+}
+
+// records yields each job with its package.
+func (r *Result) records(yield func(*packageBuild, *jobRecord) bool) {
+	for p := range r.packages {
+		pkg := r.packages[p].load()
+		for i := range pkg.Jobs {
+			if !yield(pkg, &pkg.Jobs[i]) {
+				return
 			}
 		}
 	}

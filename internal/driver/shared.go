@@ -1,6 +1,8 @@
 package driver
 
 import (
+	"slices"
+
 	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/engine/tree"
 )
@@ -34,6 +36,30 @@ func (t sharedTable) find(ids []cache.Digest) (found []*tree.SharedStates, ok bo
 	return found, true
 }
 
+func (t sharedTable) hasAll(ids []cache.Digest) bool {
+	return !slices.ContainsFunc(ids, func(id cache.Digest) bool { return t[id] == nil })
+}
+
+// only returns those of the table's file states that have one of some IDs.
+func (t sharedTable) only(ids []cache.Digest) (some sharedTable) {
+	for _, id := range ids {
+		if t[id] != nil {
+			some.add(t[id])
+		}
+	}
+	return some
+}
+
+// add makes the table if it is nil, as that of most packages stays.
+func (t *sharedTable) add(shared ...*tree.SharedStates) {
+	for _, one := range shared {
+		if *t == nil {
+			*t = sharedTable{}
+		}
+		(*t)[one.ID] = one
+	}
+}
+
 func idsOf(shared []*tree.SharedStates) (ids []cache.Digest) {
 	for _, one := range shared {
 		ids = append(ids, one.ID)
@@ -45,7 +71,7 @@ func idsOf(shared []*tree.SharedStates) (ids []cache.Digest) {
 func sharedBy(packages []packageBuild) (all []*tree.SharedStates) {
 	seen := map[cache.Digest]bool{}
 	for i := range packages {
-		for _, shared := range packages[i].shared {
+		for _, shared := range slices.Concat(packages[i].shared, tree.ByID(packages[i].jobShared)) {
 			if !seen[shared.ID] {
 				seen[shared.ID] = true
 				all = append(all, shared)

@@ -38,6 +38,8 @@ type packageHead struct {
 	FileStates []tree.FileState
 	// Shared names further file states that decide what the jobs are.
 	Shared []cache.Digest
+	// JobShared names those that some of the jobs read.
+	JobShared []cache.Digest
 	// QuietJobs counts the jobs if all are jobSkippable and none has a message.
 	QuietJobs int
 	// Accepted holds the jobs' lists, each once.
@@ -69,7 +71,9 @@ type jobRecord struct {
 	Outcome
 	// FileIndices say which of the package's FileStates the job read or wrote.
 	FileIndices []uint32
-	Status      jobStatus
+	// Shared names further file states that it read.
+	Shared []cache.Digest
+	Status jobStatus
 }
 
 func (s *Session) snapshotKey(patterns []schema.Pattern) cache.Digest {

@@ -22,7 +22,7 @@ func SceneSources(p *rules.Planner, label schema.Label, at schema.Position) ([]S
 	if err != nil {
 		return nil, err
 	}
-	sources, _, err := scene.sources(p)
+	sources, err := scene.sources(p)
 	list := make([]SceneSource, len(sources))
 	for i, source := range sources {
 		list[i] = SceneSource{source, scene}

@@ -129,8 +129,8 @@ func (e *Export) entries(in *export.Input, stats *export.Stats) (entries []diag.
 	add("keep_bones", s.KeepBones...)
 	add("remove_weights", s.RemoveWeights...)
 	add("materials", slices.Sorted(maps.Keys(s.Materials))...)
-	for _, block := range s.MaterialBlocks {
-		add("material", block.Pattern)
+	for _, rule := range in.MaterialRules.Rules {
+		add("material", rule.Pattern)
 	}
 	for _, block := range s.Replacements {
 		add("replace", block.Pattern)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/internal/readers/maya"
 	"github.com/rigbuild/rigbuild/rules"
@@ -29,32 +27,50 @@ type Export struct {
 
 	// targetWarnings are about the whole target. Its first export shows them.
 	targetWarnings []diag.Message
+	// ownMaterialsOnly is set if an earlier export of the target has all its material blocks, and warns of those that match nothing.
+	ownMaterialsOnly bool
 }
 
-// newExport takes each clip file once, and not the source, which a glob for them often finds too.
-func newExport(source rules.Source, clipFiles []rules.Source, scene *Scene, settings *Settings) *Export {
-	e := &Export{Source: source, Scene: scene, Settings: settings}
-	seen := map[string]bool{source.Path: true}
-	for _, file := range clipFiles {
-		if !seen[file.Path] {
-			seen[file.Path] = true
-			e.ClipFiles = append(e.ClipFiles, file)
-		}
-	}
-	return e
+func newExport(source rules.Source, scene *Scene, settings *Settings) *Export {
+	return &Export{Source: source, ClipFiles: scene.library.without(source), Scene: scene, Settings: settings}
 }
 
 // job makes the job that writes the export.
 func (e *Export) job() *rules.Job {
-	job := &rules.Job{Outputs: []string{e.Output}, Sources: append([]rules.Source{e.Source}, e.ClipFiles...), Run: e.run, Detail: e}
+	job := &rules.Job{Outputs: []string{e.Output}, Run: e.run, Detail: e}
+	job.Sources = []rules.Source{e.Source}
+	e.Scene.library.declared.addTo(job)
 	job.Accepted = e.Settings.acceptList()
 	job.Outputs = append(job.Outputs, e.chainOutputs()...)
 	job.Sources = append(job.Sources, e.Settings.presets.hiveFiles...)
-	job.Sources = append(job.Sources, e.materialSources()...)
+	if e.Format.Limits.Materials {
+		e.Settings.declaredImages.addTo(job)
+	}
 	if e.Lock != "" {
 		job.Sources = append(job.Sources, rules.Source{Path: e.Lock})
 	}
 	return job
+}
+
+// sourceList holds sources that many jobs declare.
+type sourceList struct {
+	// made has those that are outputs of other jobs, and stored the rest.
+	made, stored []rules.Source
+}
+
+func (l *sourceList) add(source rules.Source) {
+	if source.Job != nil {
+		l.made = append(l.made, source)
+	} else {
+		l.stored = append(l.stored, source)
+	}
+}
+
+func (l *sourceList) addTo(job *rules.Job) {
+	job.Sources = append(job.Sources, l.made...)
+	if len(l.stored) > 0 {
+		job.CommonSources = append(job.CommonSources, l.stored)
+	}
 }
 
 // chainOutputs names the chain files. Except for an x42's, they keep the output's extension, so that formats do not clash.
@@ -102,10 +118,18 @@ func (e *Export) Open(run *rules.Run) (*export.Input, error) {
 }
 
 func (e *Export) openUnlocked(run *rules.Run) (*export.Input, error) {
-	files, filesErr := run.OpenAll(append([]rules.Source{e.Source}, e.ClipFiles...))
+	source, sourceErr := e.openSource(run)
 	clipPins := openPins(run, e.Scene.ClipRetargetRoot, e.Scene.Position("clip_retarget_root"), e.Scene.ClipPins)
 	names, namingErr := e.Settings.openNaming(run, len(e.ClipFiles) > 0)
-	source, sourceErr := export.NewGatherInput(files[0], e.Source.Path, e.Scene.options(e.Source.Path, false))
+	in := &export.Input{Source: source, Settings: e.Settings.Settings, Naming: names}
+	in.Retargeting = export.Retargeting{Mode: e.Scene.Retarget, Pins: clipPins}
+	clipsErr := e.openClipFiles(run, in)
+	return in, errors.Join(sourceErr, clipsErr, namingErr, e.openMaterials(run, in))
+}
+
+func (e *Export) openSource(run *rules.Run) (export.GatherInput, error) {
+	file, fileErr := run.Open(e.Source)
+	source, err := export.NewGatherInput(file, e.Source.Path, e.Scene.options(e.Source.Path, false))
 	// Only Maya has a default material. Other sources keep one key, so that all formats share their gather step.
 	if e.Format.Limits.Materials && slices.Contains(maya.Reader.Extensions, source.Format) {
 		source.ExcludeMaterialsSet = true
@@ -114,13 +138,5 @@ func (e *Export) openUnlocked(run *rules.Run) (*export.Input, error) {
 	if slices.Contains(maya.Reader.Extensions, source.Format) {
 		source.NoUVs = !e.Settings.UVs && !e.Settings.Tangents
 	}
-	in := &export.Input{Source: source, Settings: e.Settings.Settings, Naming: names}
-	in.Retargeting = export.Retargeting{Mode: e.Scene.Retarget, Pins: clipPins}
-	errs := []error{filesErr, namingErr, sourceErr, e.openMaterials(run, in)}
-	for i, clipFile := range e.ClipFiles {
-		file, err := export.NewGatherInput(files[1+i], clipFile.Path, e.Scene.options(clipFile.Path, true))
-		errs = append(errs, err)
-		in.ClipFiles = append(in.ClipFiles, export.ClipFile{GatherInput: file, Stem: norm.NFC.String(schema.Stem(clipFile.Path))})
-	}
-	return in, errors.Join(errs...)
+	return source, errors.Join(fileErr, err)
 }

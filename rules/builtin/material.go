@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -21,6 +22,10 @@ type MaterialSettings struct {
 
 	// materialImages holds the files of each block.
 	materialImages [][]materialImage
+	declaredImages sourceList
+	// blocksByName finds the blocks whose labels have no wildcard, and wildcardBlocks lists the others.
+	blocksByName   map[string][]int
+	wildcardBlocks []int
 }
 
 // Material is the material block.
@@ -52,9 +57,21 @@ type materialImage struct {
 
 // planMaterials resolves the blocks' files, each of which may be a converter's output.
 func (s *MaterialSettings) planMaterials(p *rules.Planner) (err error) {
-	s.materialImages = make([][]materialImage, len(s.MaterialBlocks))
+	if len(s.MaterialBlocks) == 0 {
+		return nil
+	}
+	*s = MaterialSettings{
+		MaterialBlocks: s.MaterialBlocks,
+		materialImages: make([][]materialImage, len(s.MaterialBlocks)),
+		blocksByName:   map[string][]int{},
+	}
 	for i := range s.MaterialBlocks {
 		block := &s.MaterialBlocks[i]
+		if model.HasWildcard(block.Pattern) {
+			s.wildcardBlocks = append(s.wildcardBlocks, i)
+		} else {
+			s.blocksByName[block.Pattern] = append(s.blocksByName[block.Pattern], i)
+		}
 		for slot, file := range block.textures() {
 			if !file.IsSet() {
 				continue
@@ -66,6 +83,7 @@ func (s *MaterialSettings) planMaterials(p *rules.Planner) (err error) {
 			err = errors.Join(err, sourcesErr)
 			if sourcesErr == nil {
 				s.materialImages[i] = append(s.materialImages[i], materialImage{model.Slot(slot), sources[0]})
+				s.declaredImages.add(sources[0])
 			}
 		}
 	}
@@ -85,29 +103,70 @@ func (m *Material) textures() [model.SlotCount]schema.Path {
 	}
 }
 
-// materialSources lists the images that the export reads.
-func (e *Export) materialSources() (sources []rules.Source) {
-	if !e.Format.Limits.Materials {
-		return nil
+// seenMaterials holds the material blocks that a target's exports have had so far.
+type seenMaterials struct {
+	settings map[*MaterialSettings]bool
+	patterns map[string]bool
+}
+
+// add reports whether some settings have a block with a new label.
+func (seen *seenMaterials) add(s *MaterialSettings) (anyNew bool) {
+	if len(s.MaterialBlocks) == 0 || seen.settings[s] {
+		return false
 	}
-	for _, images := range e.Settings.materialImages {
-		for _, image := range images {
-			sources = append(sources, image.source)
+	if seen.settings == nil {
+		*seen = seenMaterials{map[*MaterialSettings]bool{}, map[string]bool{}}
+	}
+	seen.settings[s] = true
+	before := len(seen.patterns)
+	for i := range s.MaterialBlocks {
+		seen.patterns[s.MaterialBlocks[i].Pattern] = true
+	}
+	return len(seen.patterns) > before
+}
+
+// fewBlocks cost each export less than a step that lists its materials.
+const fewBlocks = 8
+
+// chooseMaterialBlocks returns the rising indices of the blocks that the export needs.
+func (e *Export) chooseMaterialBlocks(run *rules.Run, in *export.Input) (chosen []int, err error) {
+	s := &e.Settings.MaterialSettings
+	var list export.MaterialList
+	if e.ownMaterialsOnly && len(s.MaterialBlocks) > fewBlocks && in.Source.Source.Present() {
+		if list, err = e.Format.ListMaterials(run.Task, in); err != nil {
+			return nil, err
 		}
 	}
-	return sources
+	if !list.Complete {
+		for i := range s.MaterialBlocks {
+			chosen = append(chosen, i)
+		}
+		return chosen, nil
+	}
+	for _, name := range list.Names {
+		chosen = append(chosen, s.blocksByName[name]...)
+	}
+	for _, i := range s.wildcardBlocks {
+		if model.MatchesAny(s.MaterialBlocks[i].Pattern, list.Names) {
+			chosen = append(chosen, i)
+		}
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen), nil
 }
 
 // openMaterials gives an export's input the material blocks, and the depth from which it refers to shared images.
-func (e *Export) openMaterials(run *rules.Run, in *export.Input) (err error) {
+func (e *Export) openMaterials(run *rules.Run, in *export.Input) error {
 	if !e.Format.Limits.Materials {
 		return nil
 	}
 	if e.Settings.SharesTextures() {
 		in.OutputDepth = strings.Count(path.Join(e.Label.Package, strings.ReplaceAll(e.Output, `\`, "/")), "/")
 	}
+	chosen, err := e.chooseMaterialBlocks(run, in)
 	opened := map[rules.Source]engine.File{} // many blocks may name one atlas
-	for i, block := range e.Settings.MaterialBlocks {
+	for _, i := range chosen {
+		block := &e.Settings.MaterialBlocks[i]
 		rule := export.MaterialRule{Pattern: block.Pattern, Factors: glb.MaterialFactors{
 			BaseColor: block.BaseColor, Opacity: block.Opacity, Emission: block.Emission,
 			Roughness: block.Roughness, Metalness: block.Metalness,

@@ -31,33 +31,39 @@ type Scene struct {
 	PathMap          map[string]schema.Path `attr:"path_map" help:"Replaces the start of a path in a Maya reference, such as $ASSETS or D:/show, by a folder."`
 
 	ClipPins []Chain `block:"clip_chain" help:"As a chain block, for the clip files that have its bones."`
+
+	library clipLibrary
 }
 
 func planScene(p *rules.Planner, scene *Scene) ([]*rules.Job, error) {
 	if scene.Given("src") == scene.Given("srcs") {
 		return nil, p.Errorf("a scene needs either src or srcs").Fixf("give one of the two")
 	}
-	_, _, err := scene.sources(p)
+	_, err := scene.sources(p)
+	if err == nil {
+		err = scene.planClipFiles(p, false)
+	}
 	return nil, errors.Join(err, checkPins(scene.ClipPins))
 }
 
-// sources returns the files to export, and the clip files. Of a converter's outputs, it takes those that are scenes.
-func (s *Scene) sources(p *rules.Planner) (sources, clipFiles []rules.Source, err error) {
-	resolve := func(attribute string, paths ...schema.Path) ([]rules.Source, error) {
-		list, err := p.Sources(paths, s.Position(attribute))
-		return slices.DeleteFunc(list, func(source rules.Source) bool {
-			return source.Job != nil && !slices.Contains(export.SourceExtensions(), export.ExtensionOf(source.Path))
-		}), err
-	}
+// sources returns the files to export.
+func (s *Scene) sources(p *rules.Planner) ([]rules.Source, error) {
 	if !s.Src.IsSet() {
-		sources, err = resolve("srcs", s.Srcs...)
-	} else if sources, err = resolve("src", s.Src); err == nil && len(sources) != 1 {
+		return s.resolve(p, "srcs", s.Srcs...)
+	}
+	sources, err := s.resolve(p, "src", s.Src)
+	if err == nil && len(sources) != 1 {
 		err = s.Errorf("src", "%s makes %d scenes, and src takes one", s.Src.Target, len(sources)).Fixf("check its outs, or use srcs")
 	}
-	if err == nil && s.Animation {
-		clipFiles, err = resolve("clip_files", s.ClipFiles...)
-	}
-	return sources, clipFiles, err
+	return sources, err
+}
+
+// resolve returns the files that an attribute names. Of a converter's outputs, it takes those that are scenes.
+func (s *Scene) resolve(p *rules.Planner, attribute string, paths ...schema.Path) ([]rules.Source, error) {
+	list, err := p.Sources(paths, s.Position(attribute))
+	return slices.DeleteFunc(list, func(source rules.Source) bool {
+		return source.Job != nil && !slices.Contains(export.SourceExtensions(), export.ExtensionOf(source.Path))
+	}), err
 }
 
 // options returns what gathering reads, for a source at a path.

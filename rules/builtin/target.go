@@ -46,7 +46,7 @@ func (t *formatBlock) plan(p *rules.Planner, format *export.Format) ([]*rules.Jo
 	if err := errors.Join(sceneErr, err, checkInfluences(&t.Settings, format)); err != nil {
 		return nil, err
 	}
-	sources, clipFiles, err := scene.sources(p)
+	sources, err := scene.sources(p)
 	if err == nil && len(sources) == 0 {
 		jobs := noFileJob(&scene.Where, "srcs")
 		jobs[0].Accepted = settings.acceptList()
@@ -60,11 +60,13 @@ func (t *formatBlock) plan(p *rules.Planner, format *export.Format) ([]*rules.Jo
 		return nil, err
 	}
 	jobs := make([]*rules.Job, len(sources))
+	var materials seenMaterials
 	for i, source := range sources {
-		e := newExport(source, clipFiles, scene, overridden[i])
+		e := newExport(source, scene, overridden[i])
 		if i == 0 {
 			e.targetWarnings = warnings
 		}
+		e.ownMaterialsOnly = !materials.add(&e.Settings.MaterialSettings)
 		e.Format = format
 		e.Output = t.outputOf(scene, source, format.Extension)
 		e.Lock = t.SkeletonLock.File
@@ -144,14 +146,11 @@ func PlanFile(p *rules.Planner, source, extension string, assignments []string) 
 	if err != nil {
 		return nil, err
 	}
-	_, clipFiles, err := scene.sources(p)
-	for i := range clipFiles {
-		clipFiles[i].Given = true
-		if clipFiles[i].Job != nil {
-			return nil, &UsageError{errors.New("--set clip_files takes files, not targets")}
-		}
+	err = scene.planClipFiles(p, true)
+	if len(scene.library.declared.made) > 0 {
+		return nil, &UsageError{errors.New("--set clip_files takes files, not targets")}
 	}
-	e := newExport(rules.Source{Path: source, Given: true}, clipFiles, scene, settings)
+	e := newExport(rules.Source{Path: source, Given: true}, scene, settings)
 	e.Format = format
 	e.Output = "export" + format.Extension
 	return e.job(), err

@@ -82,7 +82,7 @@ func (s *Scene) sampleWindow(t *engine.Task, from take, window gather.Window) (t
 	}
 	if from.file != &s.in.Source {
 		if from.retargeted {
-			file.Clips, err = s.retargetClips(t.About(input.Source), &file)
+			file.Clips, err = s.retargetClips(t.About(input.Source), &file, nil)
 		} else {
 			var bound boundClips
 			bound, err = s.bindClips(t.About(input.Source), &file, RetargetNever)

@@ -92,10 +92,12 @@ type Pose struct {
 // formatKey stands for a format in the key of a step.
 type formatKey struct{ Name, Code string }
 
-func (k formatKey) profile() *optimize.Profile {
+func (k formatKey) format() *Format {
 	all := Formats()
-	return all[slices.IndexFunc(all, func(f *Format) bool { return f.Name == k.Name })].Profile
+	return all[slices.IndexFunc(all, func(f *Format) bool { return f.Name == k.Name })]
 }
+
+func (k formatKey) profile() *optimize.Profile { return k.format().Profile }
 
 var (
 	formatsMu sync.RWMutex

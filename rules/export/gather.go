@@ -142,8 +142,11 @@ func (s *Scene) gather(t *engine.Task) error {
 		maxFrames = s.format.Limits.Frames
 	}
 	files := []sourceFile{{input: &s.in.Source}}
-	for _, file := range s.in.ClipFiles {
+	for i, file := range s.in.ClipFiles {
 		files = append(files, sourceFile{input: &file.GatherInput, stem: file.Stem})
+		if s.in.Takes != nil {
+			files[1+i].chosen = s.in.Takes.OfFiles[i]
+		}
 	}
 	readErr := t.Each(len(files), func(t *engine.Task, i int) error {
 		file := &files[i]
@@ -159,10 +162,13 @@ func (s *Scene) gather(t *engine.Task) error {
 		return readErr
 	}
 	if readErr == nil {
-		warnOfUnusedPathMap(s.in.Source.PathMap, files, &t.Log)
+		s.warnOfUnusedPathMap(files, &t.Log)
 	}
 	s.start(&source.Gathered)
 	s.clipFiles = files[1:]
+	if !s.fitsChoice() {
+		return engine.ErrChanged
+	}
 	return s.listSourceTakes(t, source)
 }
 
@@ -171,6 +177,8 @@ type sourceFile struct {
 	Gathered
 	input *GatherInput
 	stem  string
+	// chosen is nil unless the input lists its takes.
+	chosen []FileTake
 	// difference says why a clip file is retargeted, and is empty if it is not.
 	difference string
 	readErr    error
@@ -201,8 +209,11 @@ func (s *Scene) start(source *Gathered) {
 
 // warnOfUnusedPathMap reports the entries of path_map that neither the source nor a clip file matches. No
 // single reader can tell, since often only the clip files have references.
-func warnOfUnusedPathMap(pathMap map[string]string, files []sourceFile, log *diag.Log) {
-	for _, prefix := range slices.Sorted(maps.Keys(pathMap)) {
+func (s *Scene) warnOfUnusedPathMap(files []sourceFile, log *diag.Log) {
+	for _, prefix := range slices.Sorted(maps.Keys(s.in.Source.PathMap)) {
+		if s.in.Takes != nil && slices.Contains(s.in.Takes.MatchedPrefixes, prefix) {
+			continue
+		}
 		matches := func(file sourceFile) bool { return slices.Contains(file.MatchedPrefixes, prefix) }
 		if !slices.ContainsFunc(files, matches) {
 			log.Warnf(model.CauseNoMatch, "path_map: no referenced path starts with %q", prefix).Unmatched("path_map", prefix).

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
+	"github.com/rigbuild/rigbuild/internal/passes/edit"
 	"github.com/rigbuild/rigbuild/internal/passes/glb"
 	"github.com/rigbuild/rigbuild/internal/readers/gltf"
 	"github.com/rigbuild/rigbuild/passes/model"
@@ -36,6 +37,38 @@ type RuleImage struct {
 	Name    string
 	Content engine.Blob
 }
+
+// MaterialList names the materials of an export.
+type MaterialList struct {
+	Names []string
+	// Complete is false if a clip may show a hidden mesh, which has further ones.
+	Complete bool
+}
+
+// ListMaterials lets an export leave out the material blocks that match none of its materials.
+func (f *Format) ListMaterials(t *engine.Task, in *Input) (MaterialList, error) {
+	source := pipelineInput{Input: Input{Source: in.Source}, Format: f.key()}
+	found, err := materialListPipeline.Run(t.About(in.Source.Source), source)
+	mayReveal := found.HasHidden && (found.AnimatesVisibility || len(in.ClipFiles) > 0)
+	return MaterialList{Names: found.Names, Complete: !mayReveal}, err
+}
+
+type foundMaterials struct {
+	Names                         []string
+	HasHidden, AnimatesVisibility bool
+}
+
+var materialListPipeline = engine.NewPipeline("list_materials", func(t *engine.Task, in *pipelineInput) (foundMaterials, error) {
+	s := newScene(&in.Input, in.Format.format())
+	source, err := s.gatherSource(t, 0)
+	names := load(t, source.Names, &err)
+	if err != nil {
+		return foundMaterials{}, err
+	}
+	found := foundMaterials{Names: names.Materials, HasHidden: len(names.Visibility.Hidden) > 0}
+	found.AnimatesVisibility = slices.ContainsFunc(source.Available, func(take edit.Available) bool { return take.AnimatesVisibility })
+	return found, nil
+})
 
 // glbMaterials is a file's materials. The images are values of their own, so the cache holds each once.
 type glbMaterials struct {

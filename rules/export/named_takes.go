@@ -21,15 +21,21 @@ func orderByName(takes []edit.Available) []int {
 	return order
 }
 
-// searchTakes returns the position in ByName of the first take that does not sort before name.
-func (g *Gathered) searchTakes(name string) (position int, found bool) {
-	return slices.BinarySearchFunc(g.ByName, name, func(i int, name string) int {
-		return cmp.Compare(g.Available[i].Name, name)
+// takeList is some takes, with their indices by rising name.
+type takeList struct {
+	available []edit.Available
+	byName    []int
+}
+
+// search returns the position in byName of the first take that does not sort before name.
+func (l takeList) search(name string) (position int, found bool) {
+	return slices.BinarySearchFunc(l.byName, name, func(i int, name string) int {
+		return cmp.Compare(l.available[i].Name, name)
 	})
 }
 
-// matchingTakes yields the indices of the takes that fit a pattern. It visits only those that start as it does.
-func (g *Gathered) matchingTakes(pattern string) iter.Seq[int] {
+// matching yields the indices of the takes that fit a pattern. It visits only those that start as it does.
+func (l takeList) matching(pattern string) iter.Seq[int] {
 	const special = `*?[]\`
 	prefix := pattern
 	if at := strings.IndexAny(pattern, special); at >= 0 {
@@ -37,9 +43,9 @@ func (g *Gathered) matchingTakes(pattern string) iter.Seq[int] {
 	}
 	suffix := pattern[strings.LastIndexAny(pattern, special)+1:]
 	return func(yield func(int) bool) {
-		first, _ := g.searchTakes(prefix)
-		for _, i := range g.ByName[first:] {
-			name := g.Available[i].Name
+		first, _ := l.search(prefix)
+		for _, i := range l.byName[first:] {
+			name := l.available[i].Name
 			if !strings.HasPrefix(name, prefix) {
 				return
 			}
@@ -50,17 +56,16 @@ func (g *Gathered) matchingTakes(pattern string) iter.Seq[int] {
 	}
 }
 
-// namedTakes lists only the takes that the settings name or match, so that a target which picks a few of many
-// costs no more than those. It returns nil if the others matter too, as they do to suggest a name.
-func (s *Settings) namedTakes(source *sourceFile) (takes []take) {
+// namedAmong returns the rising indices of the takes that the settings name or match, so that a target which picks
+// a few of many costs no more than those. It fails if the others matter too, as they do to suggest a name.
+func (s *Settings) namedAmong(takes takeList) (indices []int, ok bool) {
 	if s.Clips == nil {
-		return nil
+		return nil, false
 	}
-	var indices []int
 	addNamed := func(name string) bool {
-		position, found := source.searchTakes(name)
+		position, found := takes.search(name)
 		if found {
-			indices = append(indices, source.ByName[position])
+			indices = append(indices, takes.byName[position])
 		}
 		return found
 	}
@@ -69,47 +74,52 @@ func (s *Settings) namedTakes(source *sourceFile) (takes []take) {
 		madeByBlock[block.Name] = true
 		madeByBlock[block.Rename] = true
 		if !addNamed(cmp.Or(block.From, block.Name)) {
-			return nil
+			return nil, false
 		}
 	}
 	for p, pattern := range slices.Concat(*s.Clips, s.Loop, s.InPlace) {
 		if !model.HasWildcard(pattern) {
 			if !addNamed(pattern) && !madeByBlock[pattern] {
-				return nil
+				return nil, false
 			}
 			continue
 		}
 		before := len(indices)
-		for i := range source.matchingTakes(pattern) {
+		for i := range takes.matching(pattern) {
 			indices = append(indices, i)
 			if p >= len(*s.Clips) {
 				break // loop and in_place choose no clip, and one match shows that the pattern is in use
 			}
 		}
 		if len(indices) == before {
-			return nil
+			return nil, false
 		}
+	}
+	mayBeLeftOut := func(i int) bool { return takes.available[i].OnlyVisibility || takes.available[i].OnlyMorphs }
+	if slices.ContainsFunc(indices, mayBeLeftOut) {
+		return nil, false
 	}
 	slices.Sort(indices)
-	for _, i := range slices.Compact(indices) {
-		if source.Available[i].OnlyVisibility || source.Available[i].OnlyMorphs { // a format may leave those out
-			return nil
-		}
-		takes = append(takes, source.take(i))
-	}
-	return takes
+	return slices.Compact(indices), true
 }
 
 // listSourceTakes starts the scene's takes with those of the source that can affect the export.
 func (s *Scene) listSourceTakes(t *engine.Task, source *sourceFile) error {
-	if len(s.clipFiles) == 0 {
-		s.takes = s.Settings.namedTakes(source)
+	var indices []int
+	named := s.in.Takes != nil
+	if named {
+		indices = s.in.Takes.OfSource
+	} else if len(s.clipFiles) == 0 {
+		indices, named = s.Settings.namedAmong(takeList{source.Available, source.ByName})
+	}
+	for _, i := range indices {
+		s.takes = append(s.takes, source.take(i))
 	}
 	needsAll, err := s.maySkipStillTake(t)
 	if err != nil {
 		return err
 	}
-	if s.takes == nil || needsAll {
+	if !named || needsAll {
 		s.takes = nil
 		for i := range source.Clips {
 			s.takes = append(s.takes, source.take(i))

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/internal/passes/edit"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
@@ -14,7 +13,6 @@ func TestOnlyNamedTakesAreListed(t *testing.T) {
 	for _, name := range []string{"walk", "idle", "run", "blink", "die"} {
 		source.Available = append(source.Available, edit.Available{ClipName: model.ClipName{Name: name, OnlyMorphs: name == "blink"}})
 	}
-	source.Clips = make([]engine.Value[model.Clip], len(source.Available))
 	source.ByName = orderByName(source.Available)
 	for _, test := range []struct {
 		clips, loop []string
@@ -42,10 +40,7 @@ func TestOnlyNamedTakesAreListed(t *testing.T) {
 		settings.Clips = &test.clips
 		settings.Loop = test.loop
 		settings.ClipBlocks = test.blocks
-		var got []int
-		for _, one := range settings.namedTakes(source) {
-			got = append(got, one.index)
-		}
+		got, _ := settings.namedAmong(takeList{source.Available, source.ByName})
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%+v gives the takes %v", test, got)
 		}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rigbuild/rigbuild/diag"
@@ -32,13 +33,13 @@ type Retargeting struct {
 // retargetClipFile replaces the clips of a file that bindClipFile found to have another skeleton.
 func (s *Scene) retargetClipFile(t *engine.Task, file *sourceFile) (err error) {
 	if file.difference != "" {
-		file.Clips, err = s.retargetClips(t, &file.Gathered)
+		file.Clips, err = s.retargetClips(t, &file.Gathered, file.chosen)
 	}
 	return err
 }
 
-// retargetClips plays the clips of a file on the source's rig.
-func (s *Scene) retargetClips(t *engine.Task, file *Gathered) ([]engine.Value[model.Clip], error) {
+// retargetClips plays the clips of a file on the source's rig. If some takes are chosen, it leaves the others.
+func (s *Scene) retargetClips(t *engine.Task, file *Gathered, chosen []FileTake) ([]engine.Value[model.Clip], error) {
 	paired, err := s.pairSkeletons(t, file)
 	if err != nil {
 		return nil, err
@@ -47,7 +48,10 @@ func (s *Scene) retargetClips(t *engine.Task, file *Gathered) ([]engine.Value[mo
 	if len(clips) == 0 {
 		clips = append(clips, engine.Make(savedPoseClip(&t.Log)))
 	}
-	return clips, t.Each(len(clips), func(t *engine.Task, i int) (err error) {
+	return clips, t.Each(cmp.Or(len(chosen), len(clips)), func(t *engine.Task, i int) (err error) {
+		if chosen != nil {
+			i = chosen[i].Index
+		}
 		in := retargetInput{Clip: clips[i], Map: paired, Rig: s.source.rig, ClipRig: file.Rig, Morphs: s.Morphs, ClipMorphs: file.Morphs}
 		if i < len(file.Available) {
 			t = t.For(file.Available[i].Name)

@@ -19,6 +19,8 @@ type Input struct {
 	Retargeting Retargeting
 	Settings    Settings
 	Naming      Naming
+	// Takes is nil unless ClipFiles were chosen with a ClipIndex.
+	Takes *TakeChoice
 	// Lock is nil without a skeleton lock.
 	Lock *lockfile.Order
 	// MaterialRules are empty for a format with no materials.

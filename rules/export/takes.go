@@ -28,33 +28,66 @@ func (f *sourceFile) take(i int) take {
 	return take{Available: f.Available[i], samples: f.Clips[i], file: f.input, index: i}
 }
 
-// addClipFileTakes adds the takes of the clip files to the source's, each with a name of its own.
-func (s *Scene) addClipFileTakes(t *engine.Task) error {
+// FileTake is a take of a clip file, with its name in the scene.
+type FileTake struct {
+	Index int
+	// Name differs from Wanted if an earlier take has that.
+	Name, Wanted string
+}
+
+// takeCount counts the saved pose as the take of a clip file that has no other.
+func (f *sourceFile) takeCount() int { return max(len(f.Available), 1) }
+
+func (f *sourceFile) available(i int) edit.Available {
+	if i < len(f.Available) {
+		return f.Available[i]
+	}
+	return edit.Available{Frames: 1}
+}
+
+// nameFileTakes gives each take of each clip file a name of its own. It needs all the takes of the source.
+func (s *Scene) nameFileTakes() [][]FileTake {
 	names := model.NameSet{}
 	for _, one := range s.takes {
 		names[strings.ToLower(one.Name)] = 1
 	}
-	for _, file := range s.clipFiles {
-		retargeted := file.difference != ""
-		// The clips of a library keep their own names, unless one of those is taken.
-		isTaken := func(take edit.Available) bool { return names[strings.ToLower(take.Name)] > 0 }
-		ownNames := retargeted && len(file.Clips) > 1 && !slices.ContainsFunc(file.Available, isTaken)
-		for i, samples := range file.Clips {
-			available := edit.Available{Frames: 1}
-			if i < len(file.Available) {
-				available = file.Available[i]
+	isTaken := func(take edit.Available) bool { return names[strings.ToLower(take.Name)] > 0 }
+	named := make([][]FileTake, len(s.clipFiles))
+	for f := range s.clipFiles {
+		file := &s.clipFiles[f]
+		// The clips of a retargeted library keep their own names, unless one of those is taken.
+		ownNames := file.difference != "" && file.takeCount() > 1 && !slices.ContainsFunc(file.Available, isTaken)
+		for i := range file.takeCount() {
+			wanted := file.available(i).Name
+			if !ownNames {
+				wanted = edit.FileClipName(file.stem, wanted, file.takeCount())
 			}
-			wanted := edit.FileClipName(file.stem, available.Name, len(file.Clips))
-			if ownNames {
-				wanted = available.Name
-			}
-			available.Name = names.Claim(wanted, strings.ToLower)
-			if available.Name != wanted {
+			named[f] = append(named[f], FileTake{Index: i, Name: names.Claim(wanted, strings.ToLower), Wanted: wanted})
+		}
+	}
+	return named
+}
+
+// addClipFileTakes adds the takes of the clip files to the source's.
+func (s *Scene) addClipFileTakes(t *engine.Task) error {
+	var named [][]FileTake
+	if s.in.Takes != nil {
+		named = s.in.Takes.OfFiles
+	} else {
+		named = s.nameFileTakes()
+	}
+	for f, takes := range named {
+		file := &s.clipFiles[f]
+		for _, one := range takes {
+			if one.Name != one.Wanted {
 				log := &t.About(file.input.Source).Log
-				log.Warnf("repeated names", "there is another clip named %q, so this one became %q", wanted, available.Name).
+				log.Warnf("repeated names", "there is another clip named %q, so this one became %q", one.Wanted, one.Name).
 					Fixf("rename the file")
 			}
-			s.takes = append(s.takes, take{Available: available, samples: samples, file: file.input, index: i, retargeted: retargeted})
+			added := take{Available: file.available(one.Index), samples: file.Clips[one.Index], file: file.input, index: one.Index}
+			added.Name = one.Name
+			added.retargeted = file.difference != ""
+			s.takes = append(s.takes, added)
 		}
 	}
 	return nil
@@ -138,4 +171,4 @@ var bindClipsPass = engine.NewPass("bind_clips", func(t *engine.Task, in *bindCl
 		out[i] = engine.Make(clip)
 	}
 	return boundClips{Clips: out}, nil
-})
+}).WithSharedOutput()

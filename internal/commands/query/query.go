@@ -46,12 +46,12 @@ func describe(plan *rules.Plan, jobs []*rules.Job, read reads) Target {
 	}
 	for _, job := range jobs {
 		t.Outputs = append(t.Outputs, job.Paths...)
-		for _, source := range job.Sources {
-			t.Sources = append(t.Sources, source.Path)
-		}
 		for _, file := range driver.FilesRead(read[job].FileStates) {
 			t.Sources = append(t.Sources, norm.NFC.String(file.Path))
 		}
+	}
+	for _, source := range rules.DeclaredSources(jobs...) {
+		t.Sources = append(t.Sources, source.Path)
 	}
 	slices.Sort(t.Sources)
 	t.Sources = slices.Compact(t.Sources)
@@ -208,7 +208,7 @@ func (r *reach) target(label schema.Label) bool {
 
 func (r *reach) job(job *rules.Job) bool {
 	return r.target(job.Target) || slices.ContainsFunc(r.read[job].FileStates, r.fileState) ||
-		slices.ContainsFunc(job.Sources, func(source rules.Source) bool {
+		slices.ContainsFunc(rules.DeclaredSources(job), func(source rules.Source) bool {
 			return r.file(source.Path) || source.Job != nil && r.job(source.Job)
 		})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/internal/driver"
 	"github.com/rigbuild/rigbuild/rules/export"
+	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
@@ -208,10 +209,11 @@ func (s *survey) readTargets(view *tree.View) (covered map[string]bool) {
 	for _, name := range packages {
 		s.taken[schema.Folder(name)] = true
 		for _, target := range s.Workspace.Package(name).Targets {
-			for _, job := range s.Workspace.Plan(target).Jobs {
-				for _, source := range job.Sources {
-					covered[source.Path] = true
-				}
+			jobs := s.Workspace.Plan(target).Jobs
+			for _, source := range rules.DeclaredSources(jobs...) {
+				covered[source.Path] = true
+			}
+			for _, job := range jobs {
 				for _, output := range job.Outputs {
 					for dir := path.Dir(output); dir != "."; dir = path.Dir(dir) {
 						s.taken[path.Join(name, dir)] = true
