@@ -14,7 +14,7 @@ import (
 // workload writes sources of size n into dir/art. It returns lines for the scene block and for the glb block.
 type workload func(dir string, n int) (scene, settings string)
 
-// features builds each to glb, at one and ten times the size. Draco has no row, since nothing here can encode it.
+// features builds each to glb, at one and ten times the size.
 func (b *bench) features() {
 	verify := []string{"--verify"}
 	growthHeading()
@@ -47,12 +47,17 @@ func (b *bench) features() {
 }
 
 func (b *bench) featureBuild(name string, writeSources workload, n int, flags []string) runner {
-	const build = "scene \"art\" {\nsrcs = glob(\"art/*\")\n%s\n}\nglb \"glb\" {\nscene = \":art\"\n%s\n}\n"
 	dir := b.folder(name)
 	scene, settings := writeSources(dir, n)
+	writeFeatureBuild(dir, scene, settings)
+	return b.cold(dir, append([]string{"//..."}, flags...)...)
+}
+
+// writeFeatureBuild exports dir/art to glb, with some lines in each block.
+func writeFeatureBuild(dir, scene, settings string) {
+	const build = "scene \"art\" {\nsrcs = glob(\"art/*\")\n%s\n}\nglb \"glb\" {\nscene = \":art\"\n%s\n}\n"
 	write(dir, "WORKSPACE.hcl", "")
 	write(dir, "BUILD.hcl", fmt.Sprintf(build, scene, settings))
-	return b.cold(dir, append([]string{"//..."}, flags...)...)
 }
 
 func characterWith(settings string) workload {
@@ -96,12 +101,14 @@ func morphTargets(dir string, n int) (scene, settings string) {
 }
 
 func shrunkTextures(dir string, n int) (scene, settings string) {
+	var textures []string
 	for i := range n {
 		texture := fmt.Sprintf("paint/%d.png", i)
-		write(dir, texture, paint(uint64(i)))
-		write(dir, fmt.Sprintf("art/prop%d.fbx", i), texturedFBX(10*uint64(i), "../"+texture))
+		write(dir, texture, paint(uint64(i), 512))
+		textures = append(textures, "../"+texture)
 	}
-	return "", "max_texture_size = 256"
+	write(dir, "art/props.fbx", texturedFBX(0, textures...))
+	return "", "max_texture_size=256"
 }
 
 // instances have 400 vertices each, and turn together for a second.
@@ -162,7 +169,7 @@ func (b *bench) writeKnightClips(dir string, n int) string {
 	for i := range n {
 		write(dir, fmt.Sprintf("anim/clip%d.glb", i), knight.clipFile(i%20, i/20))
 	}
-	return `clip_files = glob("anim/*.glb")`
+	return `clip_files=glob("anim/*.glb")`
 }
 
 func (b *bench) retargetedClips(dir string, n int) (scene, settings string) {

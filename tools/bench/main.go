@@ -2,7 +2,8 @@
 //
 // It generates its workloads, with every asset distinct so that no two share a step. Real characters come
 // from the corpus that RIGBUILD_CORPUS names. It needs ninja, gltfpack and assimp and, for the table of
-// vertex orders, a C compiler and meshoptimizer. Remote hits are timed if RIGBUILD_REAPI_SERVER is set.
+// vertex orders, a C compiler and meshoptimizer. Remote hits are timed if RIGBUILD_REAPI_SERVER is set, and Draco
+// if RIGBUILD_NPM is.
 //
 //	go run ./tools/bench [-only REGEXP] [-huge] [-keep DIR]
 package main
@@ -29,7 +30,7 @@ func main() {
 		launch(os.Args[2:])
 		return
 	}
-	only := flag.String("only", "", "run only the sections whose names match: exports, first, textured, clips, retarget, trees, growth, features, width, quality")
+	only := flag.String("only", "", "run only the sections whose names match: exports, first, textured, clips, retarget, trees, growth, features, matrix, products, width, quality")
 	huge := flag.Bool("huge", false, "also build 100,000 assets and 5,000,000 triangles")
 	keep := flag.String("keep", "", "work in this folder, and leave the workloads there")
 	flag.Parse()
@@ -62,6 +63,8 @@ func main() {
 		{"trees", b.trees},
 		{"growth", b.growth},
 		{"features", b.features},
+		{"matrix", b.matrix},
+		{"products", b.products},
 		{"width", b.width},
 		{"quality", b.quality},
 	} {

@@ -41,11 +41,21 @@ func launch(args []string) {
 	command := exec.Command(args[0], args[1:]...)
 	output := must(os.Create(filepath.Join(filepath.Dir(os.Getenv("RIGBUILD_CACHE")), "..", "output.txt")))
 	command.Stdout, command.Stderr = output, output
-	start := time.Now()
-	if err := command.Run(); err != nil {
+	timeOf := timeToEnd
+	if slices.Contains(args, "view") {
+		timeOf = timeViewer
+	}
+	elapsed, err := timeOf(command)
+	if err != nil {
 		log.Fatalf("%s: %v\n%.2000s", strings.Join(args, " "), err, must(os.ReadFile(output.Name())))
 	}
-	fmt.Println(int64(time.Since(start)), peakMemory(command.ProcessState))
+	fmt.Println(int64(elapsed), peakMemory(command.ProcessState))
+}
+
+func timeToEnd(command *exec.Cmd) (time.Duration, error) {
+	start := time.Now()
+	err := command.Run()
+	return time.Since(start), err
 }
 
 func (r runner) run() (c cost) {

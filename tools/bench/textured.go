@@ -27,7 +27,7 @@ func (b *bench) textured() {
 	for i := range models {
 		texture := fmt.Sprintf("paint%02d.png", i/10)
 		if i%10 == 0 {
-			write(dir, "art/"+texture, paint(uint64(i)))
+			write(dir, "art/"+texture, paint(uint64(i), 512))
 		}
 		write(dir, fmt.Sprintf("art/prop%03d.fbx", i), texturedFBX(uint64(i), texture))
 		fmt.Fprintf(&ninja, "build ninja-out/prop%03d.glb: convert art/prop%03[1]d.fbx\n", i)
@@ -56,12 +56,12 @@ func sizeOf(dir string) (size int64) {
 	return size
 }
 
-// paint returns a PNG of 512 by 512 pixels: gradients, with some grain.
-func paint(seed uint64) []byte {
+// paint returns a square PNG: gradients, with some grain.
+func paint(seed uint64, side int) []byte {
 	random := rand.New(rand.NewPCG(seed, 0))
-	picture := image.NewRGBA(image.Rect(0, 0, 512, 512))
-	for y := range 512 {
-		for x := range 512 {
+	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+	for y := range side {
+		for x := range side {
 			picture.SetRGBA(x, y, color.RGBA{R: uint8(x / 2), G: uint8(y / 2), B: uint8(random.IntN(8)), A: 255})
 		}
 	}
@@ -70,10 +70,17 @@ func paint(seed uint64) []byte {
 	return file.Bytes()
 }
 
-// texturedFBX returns a static model of 1,000 to 10,000 triangles.
-func texturedFBX(seed uint64, texture string) []byte {
-	shape := synth.Character(seed, synth.Size{Triangles: 1000 * int(1+seed%10), Bones: 10})
+// texturedFBX returns a static model with 1,000 to 10,000 triangles for each texture.
+func texturedFBX(seed uint64, textures ...string) []byte {
 	scene := new(w.Scene)
+	for i, texture := range textures {
+		addTextured(scene, seed+10*uint64(i), texture)
+	}
+	return scene.Binary(7500)
+}
+
+func addTextured(scene *w.Scene, seed uint64, texture string) {
+	shape := synth.Character(seed, synth.Size{Triangles: 1000 * int(1+seed%10), Bones: 10})
 	material := scene.Object("Material", "paint", "")
 	scene.Object("Texture", "paint", "").Feeds(material, "DiffuseColor").
 		Add(w.New("FileName", w.Text(texture)), w.New("RelativeFilename", w.Text(texture)))
@@ -99,7 +106,6 @@ func texturedFBX(seed uint64, texture string) []byte {
 			w.Element("Material", "AllSame", w.New("Materials", w.Ints{0})),
 			layerOf("Normal", "UV", "Material"))
 	}
-	return scene.Binary(7500)
 }
 
 // layerOf lists a geometry's elements, without which assimp ignores them.
