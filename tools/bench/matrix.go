@@ -22,7 +22,7 @@ func (b *bench) matrix() {
 		{"morph targets", 20, morphTargets},
 		{"textures, shrunk", 2, shrunkTextures},
 		{"triangles of Draco", 20000, dracoMesh},
-		{"clips, retargeted", 20, b.retargetedClips},
+		{"clips, retargeted", 10, b.retargetedClips},
 		{"faces of a .mb", 10000, binaryScene},
 		{"nodes of Maya history", 50, extrusions},
 		{"triangles, compressed", 20000, characterWith(`compression="meshopt"`)},

@@ -17,7 +17,7 @@ func (b *bench) products() {
 		write func(dir string, n int) (edit func())
 	}{
 		{"clip files, and a target for each 30", 300, chosenClips},
-		{"models, and a material block for each 10", 500, paintedModels},
+		{"models, and a material block for each 10", 200, paintedModels},
 	} {
 		small, large := b.folder("product-small"), b.folder("product-large")
 		editSmall := product.write(small, product.from)
