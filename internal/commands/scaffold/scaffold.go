@@ -16,8 +16,8 @@ import (
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/internal/driver"
-	"github.com/rigbuild/rigbuild/rules/export"
 	"github.com/rigbuild/rigbuild/rules"
+	"github.com/rigbuild/rigbuild/rules/export"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
