@@ -5,20 +5,20 @@ import (
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
-// aim says how a bone is turned to meet the source's saved pose. With the zero value it turns as its leader
+// aim says how a bone is turned to meet the source's reference pose. With the zero value it turns as its leader
 // does, and so takes the source's change from rest.
 type aim struct {
 	// own is turned onto theirs by the smallest turn, and then rolled so that the sides meet, if there are any.
 	own, theirs        geom.Vec3
 	ownSide, theirSide geom.Vec3
-	// level is for a foot that is flat in both poses, however its leg is turned.
+	// level is for a foot that is flat in both poses, however its leg is turned. It is turned only about the vertical.
 	level bool
 }
 
 // apply returns the bone's turn, given its leader's.
 func (a *aim) apply(turn geom.Quat) geom.Quat {
 	if a.level {
-		return geom.NoRotation()
+		return geom.AxisAngle(up, angleAbout(up, a.own, a.theirs))
 	}
 	axis := a.theirs.Unit()
 	if axis == (geom.Vec3{}) || a.own.Unit() == (geom.Vec3{}) {
@@ -35,17 +35,16 @@ func (a *aim) apply(turn geom.Quat) geom.Quat {
 
 // align sets each bone's Align, parents first, so that an A pose meets a T pose.
 func (p *pairer) align() {
-	sharedAxes := p.source.posed && p.axesAgree()
 	for _, n := range p.Order {
 		bone := &p.Bones[n]
 		bone.Align = geom.NoRotation()
 		if bone.Leader != none {
 			bone.Align = p.Bones[bone.Leader].Align
 		}
-		if sharedAxes && bone.From != none && bone.From == p.named[n] && p.target.carried[n] {
+		if p.sharedAxes && bone.From != none && bone.From == p.named[n] && p.target.carried[n] {
 			bone.Align = p.betweenAxes(n)
 		}
-		if !sharedAxes || p.congruent || p.target.inLimb[n] {
+		if !p.sharedAxes || p.congruent || p.target.inLimb[n] {
 			bone.Align = p.aims[n].apply(bone.Align)
 		}
 	}
@@ -107,35 +106,40 @@ func (p *pairer) aimAtChildren(n int32, partners []int32) (a aim) {
 	return a
 }
 
-// aimTrunk aligns the pelvis, chest, collar bones and hands of a source with no rest pose, by the joints that they carry.
+// betweenChains returns the step from the start of one chain to that of another, or zero if either is missing.
+func (c *creature) betweenChains(from, to string) geom.Vec3 {
+	a, b := c.chains.Chain(from), c.chains.Chain(to)
+	if a == nil || b == nil {
+		return geom.Vec3{}
+	}
+	return c.step(c.node(a.Start()), c.node(b.Start()))
+}
+
+// aimTrunk aligns the pelvis and chest of a source with no rest pose, by the joints that they carry.
 func (p *pairer) aimTrunk() {
 	t, s := p.target, p.source
-	// between returns the step from the start of one chain to that of another, if both sides have both.
-	between := func(from, to string) (own, theirs geom.Vec3) {
-		step := func(c *creature) geom.Vec3 {
-			a, b := c.chains.Chain(from), c.chains.Chain(to)
-			if a == nil || b == nil {
-				return geom.Vec3{}
-			}
-			return c.step(c.node(a.Start()), c.node(b.Start()))
-		}
-		return step(t), step(s)
-	}
-	girdle := func(n int32, limb, from, to string) {
-		a := &p.aims[n]
-		a.own, a.theirs = between("Right"+limb, "Left"+limb)
-		if t.isOnAllFours() == s.isOnAllFours() {
-			a.ownSide, a.theirSide = between(from, to)
-		}
-	}
 	top := "Head"
 	if t.chains.Chain("Neck") != nil && s.chains.Chain("Neck") != nil {
 		top = "Neck"
 	}
-	girdle(t.pelvis, "Leg", "Spine", top)
-	if spine := t.chains.Chain("Spine"); spine != nil && t.node(spine.End()) != t.pelvis {
-		girdle(t.node(spine.End()), "Arm", "Spine", top)
+	girdle := func(n int32, limb string) {
+		a := &p.aims[n]
+		a.own = t.betweenChains("Right"+limb, "Left"+limb)
+		a.theirs = s.betweenChains("Right"+limb, "Left"+limb)
+		if t.isOnAllFours() == s.isOnAllFours() {
+			a.ownSide = t.betweenChains("Spine", top)
+			a.theirSide = s.betweenChains("Spine", top)
+		}
 	}
+	girdle(t.pelvis, "Leg")
+	if spine := t.chains.Chain("Spine"); spine != nil && t.node(spine.End()) != t.pelvis {
+		girdle(t.node(spine.End()), "Arm")
+	}
+}
+
+// aimHands aligns the hands of a source with no rest pose, by their fingers.
+func (p *pairer) aimHands() {
+	t, s := p.target, p.source
 	for _, own := range t.limbs {
 		theirs := s.limb(own.Label)
 		if own.Kind != chains.Arm || theirs == nil || own.planted {
@@ -146,7 +150,8 @@ func (p *pairer) aimTrunk() {
 			a := &p.aims[own.tip()]
 			a.own = t.step(own.tip(), t.node(ownIndex.Start()))
 			a.theirs = s.step(theirs.tip(), s.node(theirIndex.Start()))
-			a.ownSide, a.theirSide = between(side+"Index", side+"Pinky")
+			a.ownSide = t.betweenChains(side+"Index", side+"Pinky")
+			a.theirSide = s.betweenChains(side+"Index", side+"Pinky")
 		}
 	}
 }

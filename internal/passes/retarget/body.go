@@ -3,6 +3,7 @@ package retarget
 import (
 	"math"
 
+	"github.com/rigbuild/rigbuild/passes/geom"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -25,17 +26,25 @@ func (p *pairer) measureBody() {
 	body.SourceHips = []int32{hind.theirs.joints[0], s.opposite(hind.theirs).joints[0]}
 	body.Origin = centre(t.at, body.Hips)
 	body.SourceOrigin = centre(s.at, body.SourceHips)
-	body.Standing = s.isStanding()
+	if s.upright && t.hasHumanLegs() {
+		// The source's legs are straight, so the target is measured as if its own were.
+		leg := hind.own.joints[:3]
+		body.Origin.Y += t.length(leg) + t.step(leg[0], leg[2]).Y
+	}
+	body.ExactFloor = s.exactFloor
 	floor, _ := t.floorUnder(hind.own)
 	sourceFloor, atZero := s.floorUnder(hind.theirs)
 	body.HeightScale = p.Scale
 	body.Floors = []float64{0}
-	if body.Standing {
+	if s.standing {
 		if height := body.SourceOrigin.Y - sourceFloor; height > 0 && body.Origin.Y > floor {
 			body.HeightScale = min((body.Origin.Y-floor)/height, 1.5*p.Scale)
 		}
 		if !atZero {
 			body.Floors = append(body.Floors, -sourceFloor)
+		}
+		if s.savedFloor != 0 {
+			body.Floors = append(body.Floors, s.savedFloor)
 		}
 	} else {
 		// The source's pose gives no heights, so it is taken to stand as the target does.
@@ -107,16 +116,13 @@ func (p *pairer) measureLeg(leg legPair, floor float64) {
 	own, theirs := leg.own, leg.theirs
 	l := &p.Limbs[leg.index]
 	l.Height = own.height
-	l.SourceHeight = s.at[theirs.tip()].Y
-	if theirs.sprawled {
-		l.SourceHeight = theirs.height
-	}
+	l.SourceHeight = theirs.standingHeight
 	span := t.step(own.joints[0], own.tip())
 	if theirs.hasBall() && !own.hasBall() && l.Direct {
 		l.Toes = t.forward.Scale(float64(p.Scale * s.length(theirs.joints[theirs.ankle:])))
 	}
 	switch {
-	case !p.Body.Standing:
+	case !s.standing:
 		l.SourceHeight = (own.height - floor) / p.Scale
 		if own.hasBall() && !theirs.hasBall() {
 			l.SourceHeight = (t.at[own.joints[own.ankle]].Y - floor) / p.Scale
@@ -125,7 +131,8 @@ func (p *pairer) measureLeg(leg legPair, floor float64) {
 			l.Stance = span.Add(up.Scale(float64(0.9 * p.Scale * l.SourceLength)))
 		}
 	case l.Direct:
-		foot := t.step(own.joints[own.ankle], own.tip())
+		ankle := own.joints[own.ankle]
+		foot := p.aims[ankle].apply(geom.NoRotation()).Rotate(t.step(ankle, own.tip()))
 		l.Stance = foot.Sub(s.step(theirs.joints[theirs.ankle], theirs.tip()).Scale(p.Scale))
 	default:
 		l.Stance = span.Sub(s.step(theirs.joints[0], theirs.tip()).Scale(p.Scale))

@@ -26,21 +26,26 @@ type sourcePlayer struct {
 	facing   geom.Quat
 	carriers []int32
 	pose     model.Pose
-	// saved is the saved pose, with each turn as the inverse of the node's rotation.
-	saved state
+	// reference is the reference pose, with each turn as the inverse of the node's rotation.
+	reference state
 }
 
-func newSourcePlayer(rig *model.Rig, clip *model.Clip, facing geom.Quat) *sourcePlayer {
+func newSourcePlayer(rig *model.Rig, clip *model.Clip, m *Map) *sourcePlayer {
+	facing := m.Facing
 	count := len(rig.Nodes)
 	s := &sourcePlayer{
-		state: newState(count), saved: newState(count),
+		state: newState(count), reference: newState(count),
 		rig: rig, clip: clip, facing: facing, carriers: rig.Carriers(), pose: rig.RestPose(),
 	}
 	for n, carrier := range s.carriers {
 		world := s.pose[carrier].TRS()
-		s.saved.at[n] = facing.Rotate(world.T)
-		s.saved.turn[n] = facing.Mul(world.R).Inverse()
-		s.saved.size[n] = world.S.MaxAbs()
+		s.reference.at[n] = facing.Rotate(world.T)
+		s.reference.turn[n] = facing.Mul(world.R).Inverse()
+		s.reference.size[n] = world.S.MaxAbs()
+	}
+	for n, node := range m.Reference {
+		s.reference.at[n] = node.At
+		s.reference.turn[n] = s.reference.turn[n].Mul(node.Turn.Inverse())
 	}
 	return s
 }
@@ -61,10 +66,10 @@ func (s *sourcePlayer) play(sample int, order []int32) {
 	for _, n := range order {
 		world := s.pose[s.carriers[n]].TRS()
 		s.at[n] = s.facing.Rotate(s.pose[n].O)
-		s.turn[n] = s.facing.Mul(world.R).Mul(s.saved.turn[n])
+		s.turn[n] = s.facing.Mul(world.R).Mul(s.reference.turn[n])
 		s.size[n] = 1
-		if s.saved.size[n] > geom.ZeroScale {
-			s.size[n] = world.S.MaxAbs() / s.saved.size[n]
+		if s.reference.size[n] > geom.ZeroScale {
+			s.size[n] = world.S.MaxAbs() / s.reference.size[n]
 		}
 	}
 }
@@ -91,7 +96,7 @@ type player struct {
 // Clip restates a clip of the source for the target. The rigs are those that the map was made from.
 func (m *Map) Clip(clip *model.Clip, target, source *model.Rig) *model.Clip {
 	p := &player{
-		Map: m, state: newState(len(m.Bones)), source: newSourcePlayer(source, clip, m.Facing),
+		Map: m, state: newState(len(m.Bones)), source: newSourcePlayer(source, clip, m),
 		solved: make([]bool, len(m.Bones)), goals: make([]goal, len(m.Limbs)),
 	}
 	p.findFootsteps(clip)
@@ -187,7 +192,7 @@ func (p *player) place(order []int32) {
 			at = at.Add(source.slide(from).Scale(p.Scale))
 			size = source.size[from]
 		case Free:
-			at = bone.At.Add(source.at[from].Sub(source.saved.at[from]).Scale(p.Scale))
+			at = bone.At.Add(source.at[from].Sub(source.reference.at[from]).Scale(p.Scale))
 		case Placed:
 			at = source.at[from].Scale(p.Scale)
 			size = source.size[from]
@@ -206,9 +211,9 @@ func (p *player) place(order []int32) {
 func (s *sourcePlayer) slide(n int32) geom.Vec3 {
 	parent := s.rig.SourceParent(n)
 	if parent == none {
-		return s.at[n].Sub(s.saved.at[n])
+		return s.at[n].Sub(s.reference.at[n])
 	}
-	offset := s.turn[parent].Rotate(s.saved.at[n].Sub(s.saved.at[parent])).Scale(s.size[parent])
+	offset := s.turn[parent].Rotate(s.reference.at[n].Sub(s.reference.at[parent])).Scale(s.size[parent])
 	return s.at[n].Sub(s.at[parent]).Sub(offset)
 }
 

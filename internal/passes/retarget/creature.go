@@ -41,6 +41,11 @@ type creature struct {
 	limbs  []*limb
 	// posed is set if the pose is a frame of some motion, and no rest pose.
 	posed bool
+	// standing is set if the pose has the feet flat on a floor, and exactFloor if clips can be trusted to have that floor.
+	standing, exactFloor bool
+	// upright is set for a humanoid that standUp has posed. savedFloor is the height that it was lifted from, if any.
+	upright    bool
+	savedFloor float64
 }
 
 // limb is a leg or an arm.
@@ -52,6 +57,8 @@ type limb struct {
 	ankle int
 	// height is that of the tip, or of the opposite limb's if that is lower.
 	height float64
+	// standingHeight is that of the tip when the limb stands. A captured actor's two feet may differ in it.
+	standingHeight float64
 	// A sprawled leg goes out sideways, as a spider's does.
 	planted, sprawled bool
 	onMarker          bool
@@ -103,6 +110,14 @@ func newCreature(side Side, rig *model.Rig, facing geom.Quat) *creature {
 	}
 	c.markLimbs()
 	c.findLimbs()
+	c.standing = c.isStanding()
+	c.exactFloor = c.standing
+	for _, l := range c.limbs {
+		l.standingHeight = l.height
+		if c.standing && !l.sprawled {
+			l.standingHeight = c.at[l.tip()].Y
+		}
+	}
 	return c
 }
 
@@ -136,6 +151,19 @@ func (c *creature) holds(a, b int32) bool {
 		b = c.Rig.Nodes[b].Parent
 	}
 	return b == a
+}
+
+// leaders returns the hierarchy in which a foot that hangs off the root is under its leg.
+func (c *creature) leaders() *model.Rig {
+	rig := &model.Rig{Nodes: slices.Clone(c.Rig.Nodes)}
+	for _, l := range c.limbs {
+		for i, n := range l.joints[1:] {
+			if !c.holds(l.joints[i], n) {
+				rig.Nodes[n].Parent = l.joints[i]
+			}
+		}
+	}
+	return rig
 }
 
 func (c *creature) limb(label string) *limb {

@@ -13,6 +13,10 @@ import (
 
 func vec(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
 
+func aboutX(angle float64) geom.Quat { return geom.AxisAngle(vec(1, 0, 0), angle) }
+func aboutY(angle float64) geom.Quat { return geom.AxisAngle(up, angle) }
+func aboutZ(angle float64) geom.Quat { return geom.AxisAngle(vec(0, 0, 1), angle) }
+
 // figure is a skeleton whose joints have the world's axes. It faces +Z.
 type figure struct {
 	names   []string
@@ -121,7 +125,6 @@ func planted(side string, frame int) bool {
 // walk has the human take four steps along +Z. Its legs are solved by the law of cosines, so a planted foot is still.
 func walk() []model.Pose {
 	var poses []model.Pose
-	aboutX := func(angle float64) geom.Quat { return geom.AxisAngle(vec(1, 0, 0), angle) }
 	for frame := range walkFrames {
 		swing := math.Sin(float64(frame) * math.Pi / 15)
 		turns := map[string]geom.Quat{"chest": geom.AxisAngle(up, 0.2*swing), "head": aboutX(0.2 * swing)}
@@ -152,7 +155,9 @@ type file struct {
 	// axes seeds the axes of each bone, and world is put over everything.
 	axes  uint64
 	world *geom.Affine
-	rest  map[string]geom.Quat
+	// rest turns joints in the rest pose, and travel moves its pelvis.
+	rest   map[string]geom.Quat
+	travel geom.Vec3
 }
 
 func (f *figure) save(as file, frames []model.Pose) (Side, *model.Clip) {
@@ -176,7 +181,7 @@ func (f *figure) save(as file, frames []model.Pose) (Side, *model.Clip) {
 	}
 	rig := new(model.Rig)
 	tracks := make([]model.Tracks, len(f.at))
-	rest := f.posed(as.rest, geom.Vec3{})
+	rest := f.posed(as.rest, as.travel)
 	for n := range f.at {
 		rig.Nodes = append(rig.Nodes, model.Node{Rest: local(rest, n), Parent: f.parents[n], Role: model.Joint})
 		for _, pose := range frames {

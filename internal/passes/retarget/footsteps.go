@@ -157,7 +157,7 @@ func (b *Body) floorOf(lowest []float64, legLength float64) float64 {
 			best = i
 		}
 	}
-	if best == 0 && b.Standing || math.Abs(usual-b.Floors[best]) > 0.25*legLength {
+	if best == 0 && b.ExactFloor || math.Abs(usual-b.Floors[best]) > 0.25*legLength {
 		return b.Floors[best]
 	}
 	return usual

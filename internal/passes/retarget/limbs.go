@@ -16,11 +16,6 @@ type legPair struct {
 
 func (p *pairer) pairLimb(own *limb) {
 	t, s := p.target, p.source
-	for i, n := range own.joints[1:] {
-		if !t.holds(own.joints[i], n) {
-			p.Bones[n].Leader = own.joints[i]
-		}
-	}
 	theirs := s.limb(own.Label)
 	if own.planted && (theirs == nil || !theirs.planted) {
 		if leg := p.borrowLeg(own); leg != nil {
@@ -96,6 +91,11 @@ func (p *pairer) pairSegments(own, theirs *limb) {
 		p.aims[n] = aim{own: t.step(n, own.joints[i+1]), theirs: s.step(theirs.joints[i], theirs.joints[i+1])}
 	}
 	// The plane in which the source's knee or elbow is bent settles the roll.
+	if s.upright && own.planted && theirs.planted {
+		thigh := &p.aims[own.joints[0]]
+		thigh.ownSide = t.kneeAxis(own, t.forward)
+		thigh.theirSide = up.Cross(t.forward)
+	}
 	if own.ankle >= 2 && s.bend(theirs, 1) > 15*geom.Degree && (s.posed || t.bend(own, 1) > 15*geom.Degree) {
 		upper := &p.aims[own.joints[0]]
 		upper.ownSide = t.hingeAxis(own, 1)
@@ -110,7 +110,7 @@ func (p *pairer) pairSegments(own, theirs *limb) {
 func (p *pairer) pairSpans(own, theirs *limb, planted bool) {
 	n := own.joints[0]
 	p.Bones[n].From = theirs.joints[0]
-	if !planted || !p.source.isStanding() {
+	if !planted || !p.source.standing {
 		p.aims[n] = aim{own: p.target.step(n, own.tip()), theirs: p.source.step(theirs.joints[0], theirs.tip())}
 	}
 }
@@ -130,8 +130,12 @@ func (p *pairer) pairEnds(own, theirs *limb, direct, planted bool) {
 		}
 		p.Bones[n].From = theirs.joints[index]
 		switch {
-		case planted && s.isStanding():
+		case planted && s.standing:
 			p.aims[n].level = true
+			if s.upright && pointsAhead(t.foot(own), t.forward) && pointsAhead(s.foot(theirs), t.forward) {
+				p.aims[n].own = t.foot(own)
+				p.aims[n].theirs = s.foot(theirs)
+			}
 		case s.posed && direct && i+1 < len(own.joints) && index+1 < len(theirs.joints):
 			p.aims[n] = aim{own: t.step(n, own.joints[i+1]), theirs: s.step(theirs.joints[index], theirs.joints[index+1])}
 		}

@@ -1,7 +1,7 @@
 // Package retarget plays one skeleton's clips on another.
 //
 // Pair does all that depends only on the two skeletons, and gives a Map. Map.Clip then restates a clip: it turns each
-// bone by its source's change in world rotation, carries the body at the ratio of the legs, and plants the feet.
+// bone by its source's change from a reference pose, carries the body at the ratio of the legs, and plants the feet.
 // Only positions and changes of rotation are read, so bone axes and units do not matter.
 //
 // The source is the clip file's skeleton, and the target is the rig's. Nodes are indices into their model.Rig. The
@@ -23,6 +23,8 @@ type Map struct {
 	Facing geom.Quat
 	// Scale is the ratio of the legs, by which travel is multiplied.
 	Scale float64
+	// Reference has an entry for each node of the source. If it is empty, the saved pose is the reference pose.
+	Reference []Reference
 	// Bones has an entry for each node of the target, and Order lists them with each after its Leader.
 	Bones  []Bone
 	Order  []int32
@@ -31,6 +33,13 @@ type Map struct {
 	Twists []Twist
 	// Pairs describes the pairing, for people.
 	Pairs []ChainPair
+}
+
+// Reference is a node of the source in its reference pose, from which its motion is measured.
+type Reference struct {
+	// Turn is its change in world rotation from the saved pose.
+	Turn geom.Quat
+	At   geom.Vec3
 }
 
 // Bone is a node of the target.
@@ -43,7 +52,7 @@ type Bone struct {
 	// It turns as the source's From does, blended by Share towards To. If From is none, it turns with its Leader.
 	From, To int32
 	Share    float64
-	// Align turns it from the reference pose to the source's saved pose.
+	// Align turns it from the reference pose to the source's.
 	Align geom.Quat
 	// Level is the share of its tilt that is taken out.
 	Level float64
@@ -72,9 +81,9 @@ type Body struct {
 	// The target's hips are at Origin when the source's are at SourceOrigin.
 	Origin, SourceOrigin geom.Vec3
 	HeightScale          float64
-	// Floors lists how far above SourceOrigin's floor the floor of a clip may be. If Standing, the first is exact.
-	Floors   []float64
-	Standing bool
+	// Floors lists how far above SourceOrigin's floor the floor of a clip may be. If ExactFloor, the first is exact.
+	Floors     []float64
+	ExactFloor bool
 }
 
 // Limb is a leg or an arm whose end is placed by IK.

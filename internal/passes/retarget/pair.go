@@ -18,6 +18,8 @@ type pairer struct {
 	named []int32
 	// congruent is set if the source is the target at another size, with other axes or in another pose.
 	congruent bool
+	// sharedAxes is set if the source has no rest pose, and its bones have the axes of the target's.
+	sharedAxes bool
 	// aims says how each node of the target is aligned.
 	aims []aim
 	// followed gives the source's chain for each label of the target.
@@ -48,10 +50,12 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	}
 	// A spider in mid-stride has its trunk at rest.
 	p.source.posed = p.source.posed && (p.congruent || !p.source.isSprawled())
+	p.sharedAxes = p.source.posed && p.axesAgree()
 	p.startBones()
 	if p.congruent {
 		p.pairCongruent()
 	} else {
+		p.poseSource()
 		p.pairChains()
 		if !p.enoughPaired() {
 			return nil, mismatch(target, source)
@@ -189,6 +193,9 @@ func (p *pairer) enoughPaired() bool {
 
 func (p *pairer) pairChains() {
 	t, s := p.target, p.source
+	for n, node := range t.leaders().Nodes {
+		p.Bones[n].Leader = node.Parent
+	}
 	p.Bones[t.pelvis].From = s.pelvis
 	for i := range t.chains.Chains {
 		own := &t.chains.Chains[i]
@@ -204,8 +211,11 @@ func (p *pairer) pairChains() {
 		p.pairRun(own, t.nodes(own.Bones), s.nodes(theirs.Bones))
 	}
 	p.bridgeNeck()
-	if s.posed {
+	if s.posed && !s.upright {
 		p.aimTrunk()
+	}
+	if s.posed {
+		p.aimHands()
 	}
 	p.levelTrunk()
 }
@@ -254,9 +264,9 @@ func (p *pairer) partnerOf(own *chains.Chain) *chains.Chain {
 // pairRun pairs two chains joint for joint or, if their numbers differ, by arc length.
 func (p *pairer) pairRun(chain *chains.Chain, own, theirs []int32) {
 	t, s := p.target, p.source
-	// Where a trunk's joints lie is the rigger's choice, but fingers and tails point where they are seen to.
-	points := s.posed && t.isOnAllFours() == s.isOnAllFours() ||
-		chain.Kind == chains.Tail && !t.isSprawled() || chain.Kind == chains.Finger && chain.Digit != chains.Thumb
+	// With no rest pose and no reference pose for a chain, where it points is all that is known of it.
+	unknown := s.posed && (!s.upright || chain.Digit != chains.NoDigit)
+	points := t.points(chain) || unknown && t.isOnAllFours() == s.isOnAllFours()
 	ownArc, theirArc := t.arc(own), s.arc(theirs)
 	for i, n := range own {
 		index, share := i, 0.0

@@ -27,11 +27,17 @@ func expectSame(t *testing.T, f *figure, got, want []model.Pose) {
 	}
 }
 
-// randomFile has other bone axes, another unit and facing, and rests with the named pairs of bones swung.
-func randomFile(seed uint64, f *figure, swung ...string) file {
+// randomAxes has other bone axes, and another unit and facing.
+func randomAxes(seed uint64) file {
 	random := rand.New(rand.NewPCG(seed, 2))
 	world := geom.AxisAngle(up, float64(random.IntN(4))*math.Pi/2).Affine().Mul(geom.Scaling(geom.Splat(math.Exp(8*random.Float64() - 4))))
-	as := file{axes: seed, world: &world, rest: map[string]geom.Quat{}}
+	return file{axes: seed, world: &world, rest: map[string]geom.Quat{}}
+}
+
+// randomFile has random axes, and rests with one of the named pairs of bones swung.
+func randomFile(seed uint64, f *figure, swung ...string) file {
+	random := rand.New(rand.NewPCG(seed, 4))
+	as := randomAxes(seed)
 	name := swung[random.IntN(len(swung))]
 	n := f.find(name)
 	along := f.at[n+1].Sub(f.at[n]).Unit()
@@ -53,7 +59,7 @@ func TestATwinGivesTheRigsOwnMotion(t *testing.T) {
 	}
 }
 
-func TestAxesUnitAndRestPoseChangeNothing(t *testing.T) {
+func TestArmsMayRestSwungAnyWay(t *testing.T) {
 	for _, target := range []*figure{dwarf(), faun(), puppet(), spider()} {
 		want := target.walks(t)
 		for seed := uint64(1); seed <= 15; seed++ {

@@ -1,0 +1,125 @@
+package retarget
+
+import (
+	"github.com/rigbuild/rigbuild/internal/passes/chains"
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
+
+// poser moves a source from the pose that it was saved in to a reference pose, so that the saved pose does not reach
+// the result. It changes what creatures of one build have in common, and keeps the rest.
+//
+// The rest cannot be told from build: a straight back that is saved bent is the same file as a back that was built bent.
+type poser struct {
+	*creature
+	left geom.Vec3
+	// turns has the change in world rotation of some nodes. The others turn with their leaders.
+	turns map[int32]geom.Quat
+	// hips is where the middle of the hip joints is to be, over the ground. If it is nil, they stay.
+	hips *geom.Vec3
+}
+
+// poseSource puts the source in its reference pose, and sets Reference.
+func (p *pairer) poseSource() {
+	s := p.source
+	r := &poser{creature: s, left: up.Cross(s.forward), turns: map[int32]geom.Quat{}}
+	switch {
+	case p.sharedAxes:
+	case r.isHumanoid():
+		r.standUp()
+	case s.standing && !s.isSprawled():
+		for _, l := range s.limbs {
+			if l.planted && !l.sprawled {
+				r.standLeg(l, p.target)
+			}
+		}
+	}
+	p.Reference = r.apply()
+}
+
+// standLeg poses a leg that has no usual shape, such as a dog's. It takes that of the target's, if the two are alike.
+// Otherwise it is only brought under its hip from the side.
+func (r *poser) standLeg(l *limb, target *creature) {
+	like := target.limb(l.Label)
+	down := up.Scale(-1)
+	turn := geom.AxisAngle(r.forward, angleAbout(r.forward, r.step(l.joints[0], l.joints[l.ankle]), down))
+	isLike := like != nil && like.planted && !like.sprawled && like.ankle == l.ankle
+	for i, n := range l.joints[:l.ankle] {
+		if isLike {
+			turn = geom.Between(turn.Rotate(r.step(n, l.joints[i+1])), target.step(like.joints[i], like.joints[i+1])).Mul(turn)
+		}
+		r.turns[n] = turn
+	}
+	r.turns[l.joints[l.ankle]] = geom.NoRotation()
+}
+
+// straightRuns maps each inner bone of a tail or finger to the bones before and after it.
+func (r *poser) straightRuns() map[int32][2]int32 {
+	inner := map[int32][2]int32{}
+	for i := range r.chains.Chains {
+		chain := &r.chains.Chains[i]
+		if !r.points(chain) {
+			continue
+		}
+		run := r.nodes(chain.Bones)
+		for i := 1; i+1 < len(run); i++ {
+			inner[run[i]] = [2]int32{run[i-1], run[i+1]}
+		}
+	}
+	return inner
+}
+
+// points reports whether a chain lies where it is seen to, as fingers and tails do. Where a trunk's joints lie is
+// the rigger's choice.
+func (c *creature) points(chain *chains.Chain) bool {
+	return chain.Kind == chains.Tail && !c.isSprawled() || chain.Kind == chains.Finger && chain.Digit != chains.Thumb
+}
+
+// apply turns the nodes, straightens tails and fingers, and stands the creature on its hind feet again.
+func (r *poser) apply() []Reference {
+	leaders := r.leaders()
+	inner := r.straightRuns()
+	pose := make([]Reference, len(r.at))
+	inBody := make([]bool, len(r.at))
+	for _, n := range leaders.Order() {
+		node := Reference{Turn: geom.NoRotation(), At: r.at[n]}
+		inBody[n] = r.carried[n]
+		if leader := leaders.Nodes[n].Parent; leader != none {
+			node.Turn = pose[leader].Turn
+			node.At = pose[leader].At.Add(node.Turn.Rotate(r.step(leader, n)))
+			inBody[n] = inBody[n] || inBody[leader]
+		}
+		if turn, turned := r.turns[n]; turned {
+			node.Turn = turn
+		}
+		if beside, isInner := inner[n]; isInner {
+			straight := aim{own: r.step(n, beside[1]), theirs: node.At.Sub(pose[beside[0]].At)}
+			node.Turn = straight.apply(node.Turn)
+		}
+		pose[n] = node
+	}
+	for n := range pose {
+		r.at[n] = pose[n].At
+	}
+	shift := r.shift()
+	for n := range pose {
+		if inBody[n] {
+			r.at[n] = r.at[n].Add(shift)
+			pose[n].At = r.at[n]
+		}
+	}
+	return pose
+}
+
+// shift returns the move that takes the posed body to its place.
+func (r *poser) shift() (shift geom.Vec3) {
+	if len(r.turns) == 0 {
+		return shift
+	}
+	leg := r.limbs[0]
+	other := r.opposite(leg)
+	if r.hips != nil {
+		shift = r.hips.Sub(centre(r.at, []int32{leg.joints[0], other.joints[0]}))
+	}
+	shift.Y = leg.height - min(r.at[leg.tip()].Y, r.at[other.tip()].Y)
+	return shift
+}
