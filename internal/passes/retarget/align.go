@@ -68,7 +68,43 @@ func (p *pairer) axesAgree() bool {
 		count++
 		total += p.betweenAxes(parent).Rotate(t.step(parent, n).Unit()).Dot(p.source.step(p.named[parent], p.named[n]).Unit())
 	}
-	return count >= 8 && total > 0.95*float64(count)
+	return count >= 8 && total > 0.95*float64(count) && p.rollsAgree()
+}
+
+// rollsAgree reports whether shared axes would put the source in a pose that a body can take. Most rigs have one axis
+// along each bone, and differ only in the roll about it.
+func (p *pairer) rollsAgree() bool {
+	t, s := p.target, p.source
+	// within reports whether a joint is turned from the target's rest by less than an angle.
+	within := func(n, parent int32, degrees float64) bool {
+		return p.named[n] == none || p.named[parent] == none || p.betweenAxes(n).Gap(p.betweenAxes(parent)) < degrees*geom.Degree
+	}
+	for _, chain := range t.chains.Chains {
+		if chain.Kind != chains.Spine && chain.Kind != chains.Neck && chain.Kind != chains.Head && chain.Kind != chains.Clavicle {
+			continue
+		}
+		for _, bone := range chain.Bones {
+			if parent := t.node(t.skeleton[bone].Parent); parent != none && t.carried[parent] && !within(t.node(bone), parent, 70) {
+				return false
+			}
+		}
+	}
+	for _, own := range t.limbs {
+		theirs := s.limb(own.Label)
+		if theirs == nil || min(own.ankle, theirs.ankle) < 2 || p.named[own.joints[0]] == none {
+			continue
+		}
+		most := 120.0
+		if own.Kind == chains.Leg {
+			most = 80
+		}
+		hinge := p.betweenAxes(own.joints[0]).Rotate(t.hingeAxis(own, 1))
+		bendsAwry := s.bend(theirs, 1) > 2*clearBend && hinge.Angle(s.hingeAxis(theirs, 1)) > 60*geom.Degree
+		if bendsAwry || !within(own.joints[own.ankle], own.joints[own.ankle-1], most) {
+			return false
+		}
+	}
+	return true
 }
 
 // aimAtChildren aims a bone at its farthest child, and rolls it by the child that lies farthest from that line.

@@ -334,6 +334,13 @@ func (c *creature) isLopsided() bool {
 	return worst > 10*geom.Degree
 }
 
+// isTurnedAside reports whether a creature faces along X only roughly, and in mid-motion, as in a frame of a strafe.
+// Its clips then face +Z, as nearly all do.
+func (c *creature) isTurnedAside() bool {
+	hips := level(c.betweenChains("RightLeg", "LeftLeg")).Unit()
+	return c.posed && forwardOf(c.chains).X != 0 && math.Abs(hips.Dot(c.forward)) > 0.2
+}
+
 // inBindPose returns the rig with its joints turned as they were bound. Bones keep their saved lengths and scales.
 func (c *creature) inBindPose() *model.Rig {
 	rig := &model.Rig{Nodes: slices.Clone(c.Rig.Nodes)}

@@ -155,6 +155,8 @@ type file struct {
 	// axes seeds the axes of each bone, and world is put over everything.
 	axes  uint64
 	world *geom.Affine
+	// rolls turns the axes of some bones.
+	rolls map[string]geom.Quat
 	// rest turns joints in the rest pose, and travel moves its pelvis.
 	rest   map[string]geom.Quat
 	travel geom.Vec3
@@ -164,6 +166,9 @@ func (f *figure) save(as file, frames []model.Pose) (Side, *model.Clip) {
 	random := rand.New(rand.NewPCG(as.axes, 1))
 	axes := slices.Repeat([]geom.Affine{geom.Identity()}, len(f.at))
 	for n := range axes {
+		if roll, ok := as.rolls[f.names[n]]; ok {
+			axes[n] = roll.Affine()
+		}
 		if as.axes != 0 {
 			axes[n] = geom.Quat{X: random.NormFloat64(), Y: random.NormFloat64(), Z: random.NormFloat64(), W: random.NormFloat64()}.Unit().Affine()
 		}
@@ -191,6 +196,14 @@ func (f *figure) save(as file, frames []model.Pose) (Side, *model.Clip) {
 	clip := &model.Clip{Frames: len(frames), Rate: 30}
 	clip.SetTracks(len(tracks), func(n int) *model.Tracks { return &tracks[n] })
 	return Side{Names: &model.Names{Nodes: f.names}, Rig: rig}, clip
+}
+
+// restInFrame makes a frame of a clip the rest pose.
+func restInFrame(source Side, clip *model.Clip, frame int) {
+	for n := range source.Rig.Nodes {
+		tracks := clip.Of(int32(n))
+		source.Rig.Nodes[n].Rest = tracks.At(frame, geom.NoTRS())
+	}
 }
 
 // play retargets a clip, and returns the target's poses.

@@ -12,6 +12,8 @@ import (
 const (
 	// mostSlouch is the most lean that is put down to a bent back. Any more is that of the whole body.
 	mostSlouch = 30 * geom.Degree
+	// mostCrouch is the most lean of a creature that is on its feet.
+	mostCrouch = 70 * geom.Degree
 	// The angle from straight down at which a flat foot runs from its ankle to its ball.
 	leastFootSlope, usualFootSlope, mostFootSlope = 40 * geom.Degree, 55 * geom.Degree, 72 * geom.Degree
 )
@@ -37,7 +39,7 @@ func (r *poser) isHumanoid() bool {
 		return false
 	}
 	lean := r.step(r.pelvis, last(trunk)).Angle(up)
-	return lean < mostSlouch || r.chains.Chain("Tail") == nil && (r.posed || lean < 2*mostSlouch)
+	return lean < mostSlouch || r.chains.Chain("Tail") == nil && (r.posed || lean < mostCrouch)
 }
 
 // trunk lists the pelvis, the bones of the spine and neck that it carries, and the first of the head.
@@ -68,11 +70,12 @@ func (r *poser) standUp() {
 	body = geom.AxisAngle(r.left, excess).Mul(body)
 	r.untwist(trunk, body)
 	r.unbend(trunk)
-	if head := r.chains.Chain("Head"); head != nil && r.node(head.Start()) == last(trunk) && excess == 0 {
+	mayStand := math.Abs(lean) < mostCrouch
+	if head := r.chains.Chain("Head"); head != nil && r.node(head.Start()) == last(trunk) && mayStand {
 		// However a creature holds its back, it looks ahead.
 		r.turns[last(trunk)] = rollOf(r.turns[trunk[len(trunk)-2]], up)
 	}
-	r.standOnBothLegs(body, math.Abs(lean) < 2*mostSlouch)
+	r.standOnBothLegs(body, mayStand)
 	r.upright = true
 	r.standing = true
 }

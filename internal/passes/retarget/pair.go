@@ -37,9 +37,12 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 		return nil, mismatch(target, source)
 	}
 	p := &pairer{followed: map[string]*chains.Chain{}}
-	p.Facing = geom.AxisAngle(up, angleAbout(up, forwardOf(source.chains), forwardOf(target.chains)))
 	p.target = newCreature(target, target.Rig, geom.NoRotation())
-	p.source = newCreature(source, source.Rig, p.Facing)
+	p.face(source)
+	if p.source.isTurnedAside() && source.chains.Facing != target.chains.Facing {
+		source.chains.Facing = "+Z"
+		p.face(source)
+	}
 	p.named = p.toNodes(matches.named)
 	p.compareSizes()
 	p.congruent = p.congruent && !p.isSteered(matches)
@@ -73,6 +76,12 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	p.align()
 	p.describe()
 	return &p.Map, nil
+}
+
+// face measures the source, turned to face as the target does.
+func (p *pairer) face(source Side) {
+	p.Facing = geom.AxisAngle(up, angleAbout(up, forwardOf(source.chains), p.target.forward))
+	p.source = newCreature(source, source.Rig, p.Facing)
 }
 
 func (p *pairer) toNodes(bones []int) []int32 {

@@ -112,7 +112,7 @@ func (s *stance) slouch() *stance {
 func (s *stance) midMotion() *stance {
 	s.lopsided = true
 	s.arms().tail().legs()
-	heading := s.draw(aboutY, -25, 25)
+	heading := s.draw(aboutY, -75, 75)
 	for name, turn := range s.world {
 		s.world[name] = heading.Mul(turn)
 	}
@@ -141,6 +141,8 @@ func (s *stance) file(as file) file {
 	}
 	as.travel.Y = s.toFloor(as.rest)
 	if s.lopsided {
+		// A frame cannot show both which way its file faces and how far the body has turned from that.
+		*as.world = geom.Scaling(geom.Splat(as.world.X.Len()))
 		as.travel = as.travel.Add(vec(s.random.NormFloat64(), 0, s.random.NormFloat64()))
 	}
 	return as
@@ -295,10 +297,7 @@ func TestTheFirstFrameServesAsARestPose(t *testing.T) {
 	for name, rig := range rigs() {
 		t.Run(name, func(t *testing.T) {
 			source, clip := human().save(file{axes: 3}, walk())
-			for n := range source.Rig.Nodes {
-				tracks := clip.Of(int32(n))
-				source.Rig.Nodes[n].Rest = tracks.At(0, geom.NoTRS())
-			}
+			restInFrame(source, clip, 0)
 			expectSame(t, rig, play(t, rig.side(), source, clip, Steering{}), rig.walks(t))
 		})
 	}
@@ -332,6 +331,20 @@ func TestABendInTheRestPoseIsTakenAsBuild(t *testing.T) {
 			expectSame(t, rig, play(t, rig.side(), source, clip, Steering{}), atEase)
 		})
 	}
+}
+
+func TestAxesThatDifferInRollAreNotShared(t *testing.T) {
+	// The source has the rig's axis along each bone, but its arms and hands are rolled about it.
+	rig := dwarf()
+	rolled := map[string]geom.Quat{}
+	for _, side := range []string{"_l", "_r"} {
+		for _, name := range []string{"upperarm", "forearm", "hand"} {
+			rolled[name+side] = aboutX(math.Pi / 2)
+		}
+	}
+	source, clip := human().save(file{rolls: rolled}, walk())
+	restInFrame(source, clip, 0)
+	expectSame(t, rig, play(t, rig.side(), source, clip, Steering{}), rig.walks(t))
 }
 
 func TestAnyBendOfTheBackLeavesTheLean(t *testing.T) {

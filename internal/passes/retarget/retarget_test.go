@@ -217,10 +217,7 @@ func TestATwistBoneTakesItsShare(t *testing.T) {
 func TestAClipWithNoRestPose(t *testing.T) {
 	f := dwarf()
 	source, clip := human().save(file{axes: 3}, walk())
-	for n := range source.Rig.Nodes {
-		tracks := clip.Of(int32(n))
-		source.Rig.Nodes[n].Rest = tracks.At(5, geom.NoTRS())
-	}
+	restInFrame(source, clip, 5)
 	want := f.walks(t)
 	for frame, pose := range play(t, f.side(), source, clip, Steering{}) {
 		for _, name := range []string{"pelvis", "chest", "upperarm_l", "forearm_r", "thigh_r", "calf_l", "foot_r"} {
