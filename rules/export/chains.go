@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/engine"
@@ -105,7 +106,12 @@ func (s *Scene) writeChains(t *engine.Task) error {
 	if !s.in.Naming.Chains {
 		return nil
 	}
-	files, err := writeChainsPass.Run(t, writeChainsInput{s.labelled, s.FinalNames})
+	in := writeChainsInput{Labelled: s.labelled, Names: s.FinalNames, Root: model.None}
+	isRootPin := func(pin chains.Pin) bool { return strings.EqualFold(pin.Label, "Root") }
+	if s.root != nil && !slices.ContainsFunc(s.in.Naming.Pins, isRootPin) {
+		in.Root = s.root.Node
+	}
+	files, err := writeChainsPass.Run(t, in)
 	s.ChainsJSON = files.JSON
 	s.chainsScript = files.Python
 	return err
@@ -115,6 +121,8 @@ type (
 	writeChainsInput struct {
 		Labelled labelled
 		Names    engine.Value[model.Names]
+		// Root is the node that root_motion moves, or None.
+		Root int32
 	}
 	chainFiles struct{ JSON, Python engine.Blob }
 )
@@ -122,6 +130,14 @@ type (
 var writeChainsPass = engine.NewPass("write_chains", func(_ *engine.Task, in *writeChainsInput) (chainFiles, error) {
 	skeleton := *in.Labelled.Skeleton.Get()
 	result := in.Labelled.Chains.Get()
+	if in.Root != model.None {
+		bone := slices.IndexFunc(skeleton, func(b model.Bone) bool { return b.Node == in.Root })
+		if bone < 0 { // it was added after labelling
+			bone = len(skeleton)
+			skeleton = slices.Concat(skeleton, model.Skeleton{{Node: in.Root}})
+		}
+		result = result.WithRoot(bone)
+	}
 	names := in.Names.Get()
 	name := func(bone int) string { return names.Nodes[skeleton[bone].Node] }
 	return chainFiles{engine.Make(new(result.JSON(name))), engine.Make(new(result.Python(name)))}, nil

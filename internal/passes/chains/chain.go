@@ -74,6 +74,19 @@ func (r *Result) Chain(label string) *Chain {
 	return nil
 }
 
+// WithRoot returns a copy whose Root chain is one bone, unless that bone is in another chain.
+func (r *Result) WithRoot(bone int) *Result {
+	others := slices.DeleteFunc(slices.Clone(r.Chains), func(c Chain) bool { return c.Kind == Root })
+	if slices.ContainsFunc(others, func(c Chain) bool { return slices.Contains(c.Bones, bone) }) {
+		return r
+	}
+	root := Chain{Part: Part{Kind: Root}, Bones: []int{bone}}
+	root.Label = root.label()
+	rooted := *r
+	rooted.Chains = slices.Insert(others, 0, root)
+	return &rooted
+}
+
 // Bones lists in order the bones that retargeting needs: the pelvis and those of every chain.
 func (r *Result) Bones() []int {
 	var bones []int
