@@ -172,22 +172,3 @@ func (p *pairer) aimTrunk() {
 		girdle(t.node(spine.End()), "Arm")
 	}
 }
-
-// aimHands aligns the hands of a source with no rest pose, by their fingers.
-func (p *pairer) aimHands() {
-	t, s := p.target, p.source
-	for _, own := range t.limbs {
-		theirs := s.limb(own.Label)
-		if own.Kind != chains.Arm || theirs == nil || own.planted {
-			continue
-		}
-		side := own.Side.String()
-		if ownIndex, theirIndex := t.chains.Chain(side+"Index"), s.chains.Chain(side+"Index"); ownIndex != nil && theirIndex != nil {
-			a := &p.aims[own.tip()]
-			a.own = t.step(own.tip(), t.node(ownIndex.Start()))
-			a.theirs = s.step(theirs.tip(), s.node(theirIndex.Start()))
-			a.ownSide = t.betweenChains(side+"Index", side+"Pinky")
-			a.theirSide = s.betweenChains(side+"Index", side+"Pinky")
-		}
-	}
-}

@@ -47,6 +47,7 @@ func trunk(y float64) *figure {
 	f.run("", "root pelvis spine chest neck head", vec(0, 0, 0), vec(0, y, 0), vec(0, y+0.1, 0), vec(0, y+0.3, 0), vec(0, y+0.5, 0), vec(0, y+0.6, 0))
 	f.run("chest", "clavicle_l upperarm_l forearm_l hand_l", vec(0.05, y+0.45, 0), vec(0.2, y+0.45, 0), vec(0.45, y+0.45, 0), vec(0.7, y+0.45, 0))
 	f.run("hand_l", "index1_l index2_l index3_l", vec(0.8, y+0.45, 0.02), vec(0.84, y+0.45, 0.02), vec(0.87, y+0.45, 0.02))
+	f.run("hand_l", "pinky1_l pinky2_l", vec(0.8, y+0.45, -0.02), vec(0.83, y+0.45, -0.02))
 	f.run("hand_l", "thumb1_l thumb2_l", vec(0.74, y+0.44, 0.04), vec(0.77, y+0.43, 0.07))
 	return f
 }

@@ -72,8 +72,8 @@ func (r *poser) standUp() {
 	r.unbend(trunk)
 	mayStand := math.Abs(lean) < mostCrouch
 	if head := r.chains.Chain("Head"); head != nil && r.node(head.Start()) == last(trunk) && mayStand {
-		// However a creature holds its back, it looks ahead.
-		r.turns[last(trunk)] = rollOf(r.turns[trunk[len(trunk)-2]], up)
+		// However a creature holds and turns its body, it looks ahead.
+		r.turns[last(trunk)] = geom.NoRotation()
 	}
 	r.standOnBothLegs(body, mayStand)
 	r.upright = true

@@ -223,9 +223,6 @@ func (p *pairer) pairChains() {
 	if s.posed && !s.upright {
 		p.aimTrunk()
 	}
-	if s.posed {
-		p.aimHands()
-	}
 	p.levelTrunk()
 }
 

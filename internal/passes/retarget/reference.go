@@ -14,6 +14,8 @@ type poser struct {
 	left geom.Vec3
 	// turns has the change in world rotation of some nodes. The others turn with their leaders.
 	turns map[int32]geom.Quat
+	// wrists has a turn for some hands, which comes before their leaders'.
+	wrists map[int32]geom.Quat
 	// hips is where the middle of the hip joints is to be, over the ground. If it is nil, they stay.
 	hips *geom.Vec3
 }
@@ -21,7 +23,7 @@ type poser struct {
 // poseSource puts the source in its reference pose, and sets Reference.
 func (p *pairer) poseSource() {
 	s := p.source
-	r := &poser{creature: s, left: up.Cross(s.forward), turns: map[int32]geom.Quat{}}
+	r := &poser{creature: s, left: up.Cross(s.forward), turns: map[int32]geom.Quat{}, wrists: map[int32]geom.Quat{}}
 	switch {
 	case p.sharedAxes:
 	case r.isHumanoid():
@@ -31,6 +33,11 @@ func (p *pairer) poseSource() {
 			if l.planted && !l.sprawled {
 				r.standLeg(l, p.target)
 			}
+		}
+	}
+	for _, l := range s.limbs {
+		if s.posed && !p.sharedAxes && !l.planted && l.ankle >= 2 {
+			r.straightenWrist(l)
 		}
 	}
 	p.Reference = r.apply()
@@ -50,6 +57,21 @@ func (r *poser) standLeg(l *limb, target *creature) {
 		r.turns[n] = turn
 	}
 	r.turns[l.joints[l.ankle]] = geom.NoRotation()
+}
+
+// straightenWrist lays a hand in line with its forearm, with the palm as in a T pose: the elbow bends towards the thumb.
+func (r *poser) straightenWrist(l *limb) {
+	side := l.Side.String()
+	var hand aim
+	for _, finger := range []string{"Index", "Middle", "Ring", "Pinky"} {
+		if chain := r.chains.Chain(side + finger); chain != nil {
+			hand.own = hand.own.Add(r.step(l.tip(), r.node(chain.Start())))
+		}
+	}
+	hand.theirs = r.step(l.joints[l.ankle-1], l.joints[l.ankle])
+	hand.ownSide = r.betweenChains(side+"Pinky", side+"Index")
+	hand.theirSide = r.hingeAxis(l, 1).Cross(hand.theirs)
+	r.wrists[l.tip()] = hand.apply(geom.NoRotation())
 }
 
 // straightRuns maps each inner bone of a tail or finger to the bones before and after it.
@@ -90,6 +112,9 @@ func (r *poser) apply() []Reference {
 		}
 		if turn, turned := r.turns[n]; turned {
 			node.Turn = turn
+		}
+		if wrist, isHand := r.wrists[n]; isHand {
+			node.Turn = node.Turn.Mul(wrist)
 		}
 		if beside, isInner := inner[n]; isInner {
 			straight := aim{own: r.step(n, beside[1]), theirs: node.At.Sub(pose[beside[0]].At)}

@@ -58,6 +58,7 @@ func (s *stance) arms() *stance {
 		if s.lopsided {
 			turns["upperarm"] = s.draw(aboutX, -50, 50).Mul(turns["upperarm"])
 			turns["forearm"] = s.draw(aboutY, -100, -20)
+			turns["hand"] = s.draw(aboutX, -80, 80).Mul(s.draw(aboutZ, -40, 40))
 		}
 		return turns
 	})
@@ -126,7 +127,7 @@ func (s *stance) midMotion() *stance {
 			body = body.Mul(twist)
 		}
 	}
-	s.world["head"] = rollOf(s.world["neck"], up)
+	s.world["head"] = geom.NoRotation()
 	return s
 }
 
