@@ -112,7 +112,7 @@ func isUnhashed(dir string) bool {
 
 // isGoText reports whether a file's line ends cannot affect the program. Those of embedded data can.
 func isGoText(name string) bool {
-	return strings.HasSuffix(name, ".go") || name == "go.mod" || name == "go.sum"
+	return strings.HasSuffix(name, ".go") || strings.HasSuffix(name, ".s") || name == "go.mod" || name == "go.sum"
 }
 
 // Covers reports whether Identity hashes the Go package with an import path.

@@ -126,7 +126,7 @@ func TestWhatIsStoredIsFoundAtOnceAndLater(t *testing.T) {
 		}
 	}
 	f.with(func(c *Cache) {
-		for i, size := range []int{0, 1, bufferSize - 1, bufferSize, bufferSize + 1, 3, 5 * bufferSize} {
+		for i, size := range []int{0, 1, usualPiece - 1, usualPiece, usualPiece + 1, 3, 5 * usualPiece} {
 			items = append(items, store(c, i, size))
 		}
 		findAll(c)
@@ -184,7 +184,7 @@ func TestUseAfterCloseWritesNothing(t *testing.T) {
 	store(c, 1, 10)
 	c.Close()
 	before := f.bytesOnDisk()
-	store(c, 2, 2*bufferSize)
+	store(c, 2, 2*usualPiece)
 	c.flush()
 	if f.bytesOnDisk() != before || f.warnings != nil {
 		t.Errorf("the cache went from %d to %d bytes; warnings: %q", before, f.bytesOnDisk(), f.warnings)

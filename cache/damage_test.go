@@ -128,7 +128,7 @@ func TestDamagedBlobIsAReportedMiss(t *testing.T) {
 		var it item
 		f.with(func(c *Cache) { it = store(c, 1, 1000) })
 		f.with(func(c *Cache) {
-			must(t, os.WriteFile(c.packs.path(it.location.Pack), harm(encodeFrame(nil, valueOf(1, 1000), false)), 0o666))
+			must(t, os.WriteFile(c.packs.path(it.location.Pack), harm(encodeFrame(nil, pieceOf(valueOf(1, 1000)))), 0o666))
 			if c.Blob(it.location, Sum(valueOf(1, 1000))) != nil || !f.warned("damaged value") {
 				t.Errorf("%s: no miss, or no warning in %q", name, f.warnings)
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/rigbuild/rigbuild/internal/base/delta"
 )
 
 // A pack is a series of frames. Each holds the next piece of the blobs, and starts with the piece's length and the
@@ -17,20 +17,21 @@ const (
 	maxPiece  = 256 << 10
 )
 
-// encodeFrame returns a piece's frame, in the memory of scratch. It compresses only if asked to, and if that saves an eighth.
-func encodeFrame(scratch, piece []byte, compress bool) []byte {
-	size := frameHead + s2.MaxEncodedLen(len(piece))
-	frame := slices.Grow(scratch[:0], size)[:size]
-	stored := len(piece)
-	if compress {
-		stored = len(s2.EncodeSnappy(frame[frameHead:], piece))
+// encodeFrame returns a piece's frame, in the memory of scratch. It is compressed only if that saves an eighth.
+func encodeFrame(scratch []byte, p piece) []byte {
+	frame := slices.Grow(scratch[:0], frameHead+p.size)[:frameHead]
+	for _, part := range p.parts {
+		frame = delta.Append(frame, part)
 	}
-	if stored >= len(piece)-len(piece)/8 {
-		stored = copy(frame[frameHead:], piece)
+	if len(frame)-frameHead >= p.size-p.size/8 {
+		frame = frame[:frameHead]
+		for _, part := range p.parts {
+			frame = append(frame, part...)
+		}
 	}
-	binary.LittleEndian.PutUint32(frame, uint32(len(piece)))
-	binary.LittleEndian.PutUint32(frame[4:], uint32(stored))
-	return frame[:frameHead+stored]
+	binary.LittleEndian.PutUint32(frame, uint32(p.size))
+	binary.LittleEndian.PutUint32(frame[4:], uint32(len(frame)-frameHead))
+	return frame
 }
 
 // frame says that the piece from start to end is stored in the file from fileStart to fileEnd.
@@ -127,11 +128,9 @@ func (scratch *frameScratch) decode(r *reader, f frame) error {
 	if _, err := r.ReadAt(scratch.stored, f.fileStart); err != nil {
 		return err
 	}
-	size, err := s2.DecodedLen(scratch.stored)
-	if err != nil || int64(size) != f.end-f.start {
-		return errDamaged
-	}
-	scratch.piece, err = s2.Decode(scratch.piece, scratch.stored)
+	size := int(f.end - f.start)
+	scratch.piece = slices.Grow(scratch.piece[:0], size)[:size]
+	err := delta.Decode(scratch.piece, scratch.stored)
 	if err == nil {
 		scratch.reader = r
 		scratch.frame = f

@@ -12,14 +12,17 @@ import (
 // mixedPack returns a pack with frames of every kind, and the bytes that it holds.
 func mixedPack() (pack, content []byte) {
 	for i, size := range []int{1, 5000, maxPiece, 300, 2, 70000} {
-		for _, piece := range [][]byte{valueOf(i, size), bytes.Repeat(valueOf(i, 7), size)[:size]} {
-			for _, compress := range []bool{true, false} {
-				pack = append(pack, encodeFrame(nil, piece, compress)...)
-				content = append(content, piece...)
-			}
+		for _, data := range [][]byte{valueOf(i, size), bytes.Repeat(valueOf(i, 12), size)[:size]} {
+			pack = append(pack, encodeFrame(nil, pieceOf(data))...)
+			content = append(content, data...)
 		}
 	}
 	return pack, content
+}
+
+// pieceOf has the bytes in two parts.
+func pieceOf(data []byte) piece {
+	return piece{parts: [][]byte{data[:len(data)/3], data[len(data)/3:]}, size: len(data)}
 }
 
 func openPack(t *testing.T, pack []byte) *reader {
@@ -33,8 +36,8 @@ func openPack(t *testing.T, pack []byte) *reader {
 
 func TestAnyRangeOfAPackIsReadBack(t *testing.T) {
 	pack, content := mixedPack()
-	if len(pack) > len(content)*4/5 {
-		t.Errorf("%d bytes, a quarter of them repeats, take %d", len(content), len(pack))
+	if len(pack) > len(content)*3/5 {
+		t.Errorf("%d bytes, half of them repeats, take %d", len(content), len(pack))
 	}
 	r := openPack(t, pack)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -52,12 +55,11 @@ func TestAnyRangeOfAPackIsReadBack(t *testing.T) {
 }
 
 func TestAFrameWithAByteFlippedGivesAnErrorOrTheLengthAskedFor(t *testing.T) {
-	piece := bytes.Repeat([]byte("rig"), 100)
-	frame := encodeFrame(nil, piece, true)
+	frame := encodeFrame(nil, pieceOf(bytes.Repeat([]byte("rig"), 300)))
 	for i := range frame {
 		pack := slices.Concat(frame, frame)
 		pack[i] ^= 0x81
-		got, err := openPack(t, pack).read(Location{Offset: 10, Size: 500})
+		got, err := openPack(t, pack).read(Location{Offset: 700, Size: 500})
 		if err == nil && len(got) != 500 {
 			t.Errorf("byte %d: got %d bytes", i, len(got))
 		}

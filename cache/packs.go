@@ -28,10 +28,10 @@ type packs struct {
 	mu      sync.Mutex
 	file    *os.File
 	id      uint64
-	written int64  // bytes of the pack that have gone to the writer
-	buffer  []byte // what follows them
-	weight  int64  // of the pack and of the records that are evicted with it
-	added   int64  // since the last flush, besides what the writer has written
+	written int64 // bytes of the pack that have gone to the writer
+	next    piece // what follows them
+	weight  int64 // of the pack and of the records that are evicted with it
+	added   int64 // since the last flush, besides what the writer has written
 	// failed ends all writing. It is fs.ErrClosed after close.
 	failed error
 	// used holds the packs whose time is to be renewed, for eviction.
@@ -41,7 +41,8 @@ type packs struct {
 }
 
 const (
-	bufferSize  = 64 << 10
+	// usualPiece bounds what is decompressed along with a small blob.
+	usualPiece  = 64 << 10
 	maxReaders  = 64
 	minFileSize = 4096
 )
@@ -69,18 +70,17 @@ func (p *packs) reserve(size int) error {
 	return p.failed
 }
 
-func (p *packs) write(data []byte, isBuffer bool) {
-	if p.failed == nil {
-		p.failed = p.writer.add(piece{p.file, data, isBuffer})
-	}
-	p.written += int64(len(data))
-}
-
+// drain hands the next piece to the writer.
 func (p *packs) drain() {
-	if len(p.buffer) > 0 {
-		p.write(p.buffer, true)
-		p.buffer = nil
+	if p.next.size == 0 {
+		return
 	}
+	if p.failed == nil {
+		p.next.file = p.file
+		p.failed = p.writer.add(p.next)
+	}
+	p.written += int64(p.next.size)
+	p.next = piece{}
 }
 
 // waitWritten returns once all that was added is in the file.
@@ -109,21 +109,18 @@ func (p *packs) add(parts [][]byte) (Location, error) {
 	if err := p.reserve(size); err != nil {
 		return Location{}, err
 	}
-	location := Location{Pack: p.id, Offset: p.written + int64(len(p.buffer)), Size: int64(size)}
+	location := Location{Pack: p.id, Offset: p.written + int64(p.next.size), Size: int64(size)}
 	for _, part := range parts {
-		if len(p.buffer)+len(part) > bufferSize {
-			p.drain()
-		}
-		if len(part) > bufferSize {
-			for piece := range slices.Chunk(part, maxPiece) {
-				p.write(piece, false)
+		for chunk := range slices.Chunk(part, maxPiece) {
+			if p.next.size+len(chunk) > usualPiece {
+				p.drain()
 			}
-			continue
+			p.next.parts = append(p.next.parts, chunk)
+			p.next.size += len(chunk)
 		}
-		if p.buffer == nil {
-			p.buffer = p.writer.buffer()
-		}
-		p.buffer = append(p.buffer, part...)
+	}
+	if p.next.size > usualPiece {
+		p.drain()
 	}
 	return location, p.failed
 }

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package delta
+
+func pack(dst, words, earlier []byte) int { return packPlain(dst, words, earlier) }
