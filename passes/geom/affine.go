@@ -47,6 +47,15 @@ func (m *Affine) Point(v Vec3) Vec3 {
 	}
 }
 
+// PointUnderEach sets each of out to the Point of the matrix with its index. It saves inner loops a call for each.
+func PointUnderEach(out []Vec3, matrices []Affine, v Vec3) {
+	out = out[:len(matrices)]
+	for i := range matrices {
+		m := &matrices[i]
+		out[i] = m.X.Scale(v.X).Add(m.Y.Scale(v.Y)).Add(m.Z.Scale(v.Z)).Add(m.O)
+	}
+}
+
 // Mul returns the transform n followed by m.
 func (m Affine) Mul(n Affine) Affine {
 	n.SetMul(&m, &n)

@@ -10,8 +10,8 @@ import (
 func TestVerify(t *testing.T) {
 	// A vertex has 3/4 of its weight on node 0, which stands still, and 1/4 on node 1, which slides by 1 a frame.
 	// The clip is longer than the batch that Verify poses at once.
-	const faultyFrame = 18
-	xs := make([]float32, 21)
+	const faultyFrame = framesAtOnce + 2
+	xs := make([]float32, 41)
 	for frame := range xs {
 		xs[frame] = float32(frame)
 	}
@@ -26,7 +26,7 @@ func TestVerify(t *testing.T) {
 		{name: "a vertex is off", maxInfluences: 2, vertexFault: 0.5, worst: Worst{Distance: 0.5, Frame: faultyFrame}},
 		{name: "a rigid vertex is off", maxInfluences: 2, rigid: true, vertexFault: 0.5, worst: Worst{Distance: 0.5, Frame: faultyFrame}},
 		{name: "a tag is off", maxInfluences: 2, vertexFault: 0.5, tagFault: 2, worst: Worst{Distance: 2, Frame: faultyFrame, Node: 1}},
-		{name: "a dropped weight costs its share of the slide", maxInfluences: 1, weights: Worst{Distance: 5, Frame: 20}},
+		{name: "a dropped weight costs its share of the slide", maxInfluences: 1, weights: Worst{Distance: 10, Frame: 40}},
 	}
 	profile := floatFormat
 	profile.WeightSteps = 100
