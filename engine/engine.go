@@ -50,6 +50,8 @@ type Engine struct {
 	running singleflight.Group
 	recent  recentResults
 	shared  sharedResults
+	// verified holds the key of each result that a step has given, with Verify.
+	verified sync.Map
 }
 
 // New returns an engine.

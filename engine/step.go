@@ -110,11 +110,25 @@ func (s *step) findOrRun() (*result, error) {
 	if s.reach() != Local {
 		return s.findOrRunRemotely(known)
 	}
-	if known != nil && !s.task.job.Verify {
+	if known != nil && !s.mustVerify(known) {
 		s.report(Event{Status: Cached})
 		return known, nil
 	}
-	return s.execute(known)
+	res, err := s.execute(known)
+	if err == nil && s.task.job.Verify {
+		s.task.job.verified.Store(resultKey(s.key, res.Queries, res.Answers), true)
+	}
+	return res, err
+}
+
+// mustVerify is false for a step that this build has run already.
+func (s *step) mustVerify(known *result) bool {
+	j := s.task.job
+	if !j.Verify {
+		return false
+	}
+	_, done := j.verified.Load(resultKey(s.key, known.Queries, known.Answers))
+	return !done
 }
 
 func (s *step) report(e Event) {

@@ -208,3 +208,17 @@ func TestMaterialBlocksAndModelsAddUp(t *testing.T) {
 	}
 	w.expectClean()
 }
+
+func TestVerifyRunsEachStepOnce(t *testing.T) {
+	w := newWorkspace(t, clipStudio(5, 10))
+	w.build()
+	var gathered []string
+	for _, step := range w.build("--verify", "-j", "1").ran() {
+		if strings.HasPrefix(step, "gather ") {
+			gathered = append(gathered, step)
+		}
+	}
+	if len(gathered) != 11 || len(slices.Compact(gathered)) != 11 {
+		t.Errorf("11 files are verified by %v", gathered)
+	}
+}
