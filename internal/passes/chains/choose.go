@@ -183,7 +183,12 @@ func (t *tree) bodyAxis(limbs []*limb) geom.Vec3 {
 		return diagonal
 	}
 	along := func(a, b *limb) int { return cmp.Compare(t.step(b.bones[0], a.bones[0]).Dot(diagonal), 0) }
-	step := t.step(slices.MinFunc(limbs, along).bones[0], slices.MaxFunc(limbs, along).bones[0])
+	hind, fore := slices.MinFunc(limbs, along), slices.MaxFunc(limbs, along)
+	const limbWords = words.Arm | words.Leg
+	if len(limbs) == 4 && hind.sense&limbWords == words.Arm && fore.sense&limbWords == words.Leg {
+		hind, fore = fore, hind // it lies on its back
+	}
+	step := t.step(hind.bones[0], fore.bones[0])
 	step = step.Sub(t.left.Scale(step.Dot(t.left)))
 	if len(limbs) <= 2 || step.Len() <= limbs[0].reach/100 {
 		return diagonal

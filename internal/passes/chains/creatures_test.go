@@ -120,6 +120,14 @@ func TestCreatures(t *testing.T) {
 	}
 }
 
+func TestABipedSavedOnItsBack(t *testing.T) {
+	skeleton := chainstest.Draw("L", "R", `
+		hips 0,10,0 > spine 0,10,-20 > chest 0,10,-40 > neck 0,10,-55 > head 0,10,-65
+		hips > thigh_# 10,10,5 > calf_# 10,30,45 > foot_# 10,8,85 > toe_# 10,20,92
+		chest > arm_# 18,10,-48 > forearm_# 40,8,-35 > hand_# 55,8,-15`)
+	expect(t, skeleton, find(t, skeleton), "LeftLeg=thigh_L..toe_L, RightLeg=thigh_R..toe_R, LeftArm=arm_L..hand_L, RightArm=arm_R..hand_R")
+}
+
 func TestWingsBesideForelegs(t *testing.T) {
 	skeleton := chainstest.Draw("L", "R", quadruped+"\nchest > wing1_# 8,115,45 > wing2_# 60,130,40 > wing3_# 140,130,30")
 	expect(t, skeleton, find(t, skeleton), "LeftArm=fore1_L..fore4_L, LeftWing=wing1_L..wing3_L, LeftLegA=")

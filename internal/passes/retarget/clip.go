@@ -31,6 +31,9 @@ type sourcePlayer struct {
 }
 
 func newSourcePlayer(rig *model.Rig, clip *model.Clip, m *Map) *sourcePlayer {
+	if len(m.SourceTips) > 0 {
+		rig = &model.Rig{Nodes: slices.Concat(rig.Nodes, m.SourceTips)}
+	}
 	facing := m.Facing
 	count := len(rig.Nodes)
 	s := &sourcePlayer{

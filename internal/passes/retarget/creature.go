@@ -23,6 +23,8 @@ type Side struct {
 
 	skeleton model.Skeleton
 	chains   *chains.Result
+	// tips has, by label, the nodes that withTips added to Rig.
+	tips map[string]int32
 }
 
 // creature is a Side in its reference pose.
@@ -41,6 +43,8 @@ type creature struct {
 	limbs  []*limb
 	// posed is set if the pose is a frame of some motion, and no rest pose.
 	posed bool
+	// fallen is set for a biped that was saved lying or sitting on the floor.
+	fallen bool
 	// standing is set if the pose has the feet flat on a floor, and exactFloor if clips can be trusted to have that floor.
 	standing, exactFloor bool
 	// upright is set for a humanoid that standUp has posed. savedFloor is the height that it was lifted from, if any.
@@ -233,6 +237,9 @@ func (c *creature) lowestUnder(n int32) float64 {
 }
 
 func (c *creature) newLimb(chain *chains.Chain) *limb {
+	if tip, added := c.tips[chain.Label]; added {
+		return &limb{Chain: chain, joints: []int32{c.node(chain.Start()), tip}, ankle: 1}
+	}
 	l := &limb{Chain: chain, ankle: none}
 	for _, bone := range chain.Bones {
 		if bone == chain.Limb.End {
@@ -332,41 +339,4 @@ func (c *creature) isLopsided() bool {
 		worst = max(worst, gap)
 	}
 	return worst > 10*geom.Degree
-}
-
-// isTurnedAside reports whether a creature faces along X only roughly, and in mid-motion, as in a frame of a strafe.
-// Its clips then face +Z, as nearly all do.
-func (c *creature) isTurnedAside() bool {
-	hips := level(c.betweenChains("RightLeg", "LeftLeg")).Unit()
-	return c.posed && forwardOf(c.chains).X != 0 && math.Abs(hips.Dot(c.forward)) > 0.2
-}
-
-// inBindPose returns the rig with its joints turned as they were bound. Bones keep their saved lengths and scales.
-func (c *creature) inBindPose() *model.Rig {
-	rig := &model.Rig{Nodes: slices.Clone(c.Rig.Nodes)}
-	bind := slices.Clone(c.Bind.Pose)
-	// The bind pose hangs from the saved pelvis, which may be crouching. If the skin's origin is at its feet, that is the floor.
-	if len(c.limbs) > 0 {
-		leg := c.limbs[0]
-		if math.Abs(bind[leg.tip()].O.Y-c.Bind.Origin.Y) < 0.3*c.length(leg.joints) {
-			for n := range bind {
-				if c.Rig.Nodes[n].Role != model.Transform || c.carried[n] {
-					bind[n].O = bind[n].O.Sub(c.Bind.Origin)
-				}
-			}
-		}
-	}
-	for n := range rig.Nodes {
-		node := &rig.Nodes[n]
-		toParent, ok := bind.Of(node.Parent).Inverse()
-		if node.Role != model.Joint || !ok {
-			continue
-		}
-		local := toParent.Mul(bind[n]).TRSWithSigns(node.Rest.S)
-		node.Rest.R = local.R
-		if int32(n) == c.pelvis || !c.carried[n] {
-			node.Rest.T = local.T
-		}
-	}
-	return rig
 }

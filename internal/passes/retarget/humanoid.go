@@ -32,6 +32,34 @@ func (c *creature) hasHumanLegs() bool {
 	return count == 2 && c.limbs[0].planted
 }
 
+// findFall notices a biped in mid-motion whose hips are on the floor. Its hands are too, but it is not on all fours.
+func (c *creature) findFall() {
+	if !c.posed || len(c.limbs) != 4 {
+		return
+	}
+	for _, l := range c.limbs {
+		if l.Kind == chains.Leg && (l.ankle != 2 || math.Abs(c.at[l.joints[0]].Y) > 0.4*c.length(l.joints)) {
+			return
+		}
+	}
+	for _, l := range c.limbs {
+		if l.planted && l.Kind == chains.Arm && c.step(l.tip(), l.joints[0]).Y > 0.9*c.length(l.joints) {
+			return // a sitting dog
+		}
+	}
+	c.fallen = true
+	for _, l := range c.limbs {
+		l.planted = l.Kind == chains.Leg
+	}
+}
+
+// hidesFacing reports whether the saved pose is no guide to which way the clips face: the creature has fallen, or it
+// faces along X only roughly, as in a frame of a strafe. Its clips then face +Z, as nearly all do.
+func (c *creature) hidesFacing() bool {
+	hips := level(c.betweenChains("RightLeg", "LeftLeg")).Unit()
+	return c.fallen || c.posed && forwardOf(c.chains).X != 0 && math.Abs(hips.Dot(c.forward)) > 0.2
+}
+
 // isHumanoid reports whether a creature has human legs and is upright at ease. One with a tail may lean as a dinosaur does.
 func (r *poser) isHumanoid() bool {
 	trunk := r.trunk()
@@ -39,7 +67,7 @@ func (r *poser) isHumanoid() bool {
 		return false
 	}
 	lean := r.step(r.pelvis, last(trunk)).Angle(up)
-	return lean < mostSlouch || r.chains.Chain("Tail") == nil && (r.posed || lean < mostCrouch)
+	return lean < mostSlouch || r.fallen || r.chains.Chain("Tail") == nil && (r.posed || lean < mostCrouch)
 }
 
 // trunk lists the pelvis, the bones of the spine and neck that it carries, and the first of the head.
@@ -66,16 +94,19 @@ func (r *poser) standUp() {
 	heading := geom.AxisAngle(up, angleAbout(up, hips, r.left))
 	body := geom.Between(heading.Rotate(hips), r.left).Mul(heading)
 	lean := angleAbout(r.left, body.Rotate(r.step(r.pelvis, last(trunk))), up)
-	excess := lean - min(max(lean, -mostSlouch), mostSlouch)
+	mayStand := math.Abs(lean) < mostCrouch
+	excess := lean
+	if mayStand {
+		excess -= min(max(lean, -mostSlouch), mostSlouch)
+	}
 	body = geom.AxisAngle(r.left, excess).Mul(body)
 	r.untwist(trunk, body)
 	r.unbend(trunk)
-	mayStand := math.Abs(lean) < mostCrouch
 	if head := r.chains.Chain("Head"); head != nil && r.node(head.Start()) == last(trunk) && mayStand {
 		// However a creature holds and turns its body, it looks ahead.
 		r.turns[last(trunk)] = geom.NoRotation()
 	}
-	r.standOnBothLegs(body, mayStand)
+	r.standOnBothLegs(body, mayStand && !r.fallen)
 	r.upright = true
 	r.standing = true
 }
@@ -86,6 +117,10 @@ func (r *poser) girdle(part string) geom.Vec3 {
 	if step.Len() < 0.02*r.length(r.limbs[0].joints) {
 		return geom.Vec3{}
 	}
+	if r.fallen {
+		return step
+	}
+	// Some rigs name their sides the wrong way round.
 	return step.Scale(math.Copysign(1, step.Dot(r.left)))
 }
 
@@ -225,5 +260,8 @@ func (c *creature) kneeAxis(l *limb, forward geom.Vec3) geom.Vec3 {
 		return forward.Cross(thigh).Unit()
 	}
 	axis := thigh.Cross(c.step(l.joints[1], l.joints[2])).Unit()
-	return axis.Scale(math.Copysign(1, axis.Dot(up.Cross(forward))))
+	if axis.Dot(up.Cross(forward)) < -0.7 { // it bends backward, as a bird's does
+		return axis.Scale(-1)
+	}
+	return axis
 }

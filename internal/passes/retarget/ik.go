@@ -22,7 +22,7 @@ const straightest = 0.985
 
 // solveLimbs puts each limb's end at its goal. The positions are stale afterwards.
 func (p *player) solveLimbs(time float64) {
-	drop := 0.0
+	var drop, rise float64
 	for i := range p.Limbs {
 		l, g := &p.Limbs[i], &p.goals[i]
 		hip := p.at[l.Joints[0]]
@@ -40,8 +40,17 @@ func (p *player) solveLimbs(time float64) {
 		aside := min(level(span).Len(), float64(0.85*g.reach))
 		below := math.Sqrt((g.reach - aside) * (g.reach + aside))
 		drop = max(drop, float64(g.grounded*(-span.Y-below)))
+		if len(l.Hinges) == 0 {
+			// A leg that cannot bend would go through the floor, unless it lies along it.
+			standing := smoothstep(0.3, 0.6, -span.Y/g.reach)
+			floor := min(g.at.Y, l.Height)
+			rise = max(rise, float64(standing*(below+floor-hip.Y)))
+		}
 	}
-	if drop > 0 {
+	if rise > 0 {
+		drop = -rise
+	}
+	if drop != 0 {
 		p.at[p.Body.Pelvis].Y -= drop
 		p.place(p.Order)
 	}

@@ -23,6 +23,8 @@ type Map struct {
 	Facing geom.Quat
 	// Scale is the ratio of the legs, by which travel is multiplied.
 	Scale float64
+	// SourceTips are nodes to add to the source, at the ends of limbs that are a single joint. Bones may have such too.
+	SourceTips []model.Node
 	// Reference has an entry for each node of the source. If it is empty, the saved pose is the reference pose.
 	Reference []Reference
 	// Bones has an entry for each node of the target, and Order lists them with each after its Leader.

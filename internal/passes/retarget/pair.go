@@ -37,19 +37,21 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 		return nil, mismatch(target, source)
 	}
 	p := &pairer{followed: map[string]*chains.Chain{}}
+	saved := len(source.Rig.Nodes)
+	target = target.withTips()
+	source = source.withTips()
+	p.SourceTips = source.Rig.Nodes[saved:]
 	p.target = newCreature(target, target.Rig, geom.NoRotation())
 	p.face(source)
-	if p.source.isTurnedAside() && source.chains.Facing != target.chains.Facing {
+	if p.source.hidesFacing() && source.chains.Facing != target.chains.Facing {
 		source.chains.Facing = "+Z"
 		p.face(source)
 	}
 	p.named = p.toNodes(matches.named)
 	p.compareSizes()
 	p.congruent = p.congruent && !p.isSteered(matches)
-	if p.target.posed && target.Bind != nil && (!p.congruent || !p.source.posed) {
-		if bound := newCreature(target, p.target.inBindPose(), geom.NoRotation()); !bound.posed {
-			p.target = bound
-		}
+	if target.Bind != nil && (!p.congruent || p.target.posed && !p.source.posed) {
+		p.target = p.target.atEase()
 	}
 	// A spider in mid-stride has its trunk at rest.
 	p.source.posed = p.source.posed && (p.congruent || !p.source.isSprawled())
@@ -82,6 +84,9 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 func (p *pairer) face(source Side) {
 	p.Facing = geom.AxisAngle(up, angleAbout(up, forwardOf(source.chains), p.target.forward))
 	p.source = newCreature(source, source.Rig, p.Facing)
+	if p.target.hasHumanLegs() {
+		p.source.findFall()
+	}
 }
 
 func (p *pairer) toNodes(bones []int) []int32 {

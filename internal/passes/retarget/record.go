@@ -23,7 +23,7 @@ type recorded struct {
 }
 
 func newRecorder(m *Map, rig *model.Rig, samples int) *recorder {
-	r := &recorder{bones: m.Bones, rig: rig, tracks: make([]model.Tracks, len(m.Bones))}
+	r := &recorder{bones: m.Bones, rig: rig, tracks: make([]model.Tracks, len(rig.Nodes))}
 	turned := make([]bool, len(m.Bones))
 	for _, twist := range m.Twists {
 		turned[twist.Bone] = true

@@ -265,6 +265,30 @@ func TestTheRigsRestPoseChangesNothing(t *testing.T) {
 	}
 }
 
+func TestARigWithABindPoseMayRestInAnyPose(t *testing.T) {
+	source, clip := human().save(file{}, walk())
+	for name, rig := range rigs() {
+		t.Run(name, func(t *testing.T) {
+			want := rig.walks(t)
+			for seed := uint64(1); seed <= 10; seed++ {
+				rest := newStance(rig, seed)
+				rest.lopsided = seed%2 == 0
+				for _, name := range rig.names[1:] {
+					turn := func() geom.Quat { return rest.draw(aboutX, -30, 30) }
+					if stem, isLeft := strings.CutSuffix(name, "_l"); isLeft {
+						rest.bothSides(rest.local, func() map[string]geom.Quat { return map[string]geom.Quat{stem: turn()} })
+					} else if !strings.HasSuffix(name, "_r") {
+						rest.local[name] = turn()
+					}
+				}
+				target, _ := rig.save(file{rest: rest.local, travel: vec(0, -0.1, 0.2)}, nil)
+				target.Bind = &model.Bound{Pose: rig.posed(nil, geom.Vec3{})}
+				expectSame(t, rig, play(t, target, source, clip, Steering{}), want)
+			}
+		})
+	}
+}
+
 func TestATwinRestsInAnyPose(t *testing.T) {
 	for name, f := range rigs() {
 		t.Run(name, func(t *testing.T) {
@@ -331,6 +355,32 @@ func TestABendInTheRestPoseIsTakenAsBuild(t *testing.T) {
 			source, clip = human().save(file{rest: bends}, []model.Pose{pose})
 			expectSame(t, rig, play(t, rig.side(), source, clip, Steering{}), atEase)
 		})
+	}
+}
+
+func TestASourceMayRestOnTheFloor(t *testing.T) {
+	rig := withTail(giant(), 6)
+	tailed := withTail(human(), 4)
+	source, clip := tailed.save(file{}, sway(tailed))
+	want := play(t, rig.side(), source, clip, Steering{})
+	for seed := uint64(1); seed <= 20; seed++ {
+		rest := newStance(tailed, seed)
+		rest.lopsided = true
+		as := rest.arms().tail().file(randomAxes(seed))
+		onBackOrFront := aboutX((float64(seed%2) - 0.5) * math.Pi)
+		as.rest["pelvis"] = rest.draw(aboutY, -180, 180).Mul(onBackOrFront)
+		as.rest["calf_l"] = rest.draw(aboutX, 20, 60)
+		as.travel.Y = -0.8
+		source, clip := tailed.save(as, sway(tailed))
+		// Such a pose does not show how the feet lie when flat, so the legs are left out.
+		for frame, pose := range play(t, rig.side(), source, clip, Steering{}) {
+			for _, name := range []string{"pelvis", "chest", "head", "upperarm_l", "hand_r", "tail3"} {
+				n := rig.find(name)
+				if gap := pose[n].TRS().R.Gap(want[frame][n].TRS().R); gap > 2e-4 {
+					t.Fatalf("with seed %d, on frame %d, %s differs by %g", seed, frame, name, gap)
+				}
+			}
+		}
 	}
 }
 
