@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/internal/lanes"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -36,25 +37,27 @@ func (w *Worst) raise(distance float64, frame int, node int32) {
 	}
 }
 
-// errorMeter poses source and export side by side. After the first frame it visits only what can change.
+// errorMeter poses source and export side by side. After the first block of frames it visits only what can change.
 type errorMeter struct {
 	source sourcePlayer
 	export exportPlayer
 	boxes  []meterBox
 	slots  []meterSlot
 	pairs  []meterPair
-	// The lists hold all boxes, slots and pairs on the first frame, and then those that vary.
+	// The lists hold all boxes, slots and pairs on the first block, and then those that vary.
 	boxList  []*meterBox
 	slotList []*meterSlot
 	pairList []*meterPair
+	// inSource and inExport are one box, as each poses it.
+	inSource, inExport lanes.Affine
 }
 
 // meterBox is a Probe, with the nodes that are still in this clip folded into it.
 type meterBox struct {
-	node, bone       *geom.Affine
+	node, bone       *lanes.Affine
 	inNode, inBone   geom.Affine
 	rounding         float64
-	worst            float64 // its largest error, which is exact only with Packing
+	worst            float64 // its largest error
 	firstFrameMargin float64 // its bone's
 	source           int32   // the rig's node
 	vertices         bool
@@ -63,131 +66,131 @@ type meterBox struct {
 
 // meterSlot is a Slot, folded in the same way.
 type meterSlot struct {
-	node          *geom.Affine
-	inNode, world geom.Affine
-	varies        bool
+	node   *lanes.Affine
+	inNode geom.Affine
+	world  lanes.Affine
+	varies bool
 }
 
 // meterPair is a WeightErrorBound with its two slots.
 type meterPair struct {
 	*WeightErrorBound
 	from, to *meterSlot
+	source   int32 // the rig's node of from
+}
+
+// laneWorst is the largest distance in each lane of a block, and its node.
+type laneWorst struct {
+	distances lanes.Floats
+	nodes     [lanes.Count]int32
+}
+
+func (w *laneWorst) raise(distances *lanes.Floats, node int32) {
+	for lane, distance := range distances {
+		if distance > w.distances[lane] {
+			w.distances[lane] = distance
+			w.nodes[lane] = node
+		}
+	}
 }
 
 // measure fills m in. The cost of weights does not depend on the keys, so it is measured only withWeights.
 func (e *errorMeter) measure(r *reducer, m *Measurement, withWeights bool) {
 	margin := e.start(r, withWeights)
-	m.Bounds = r.probes.Still
 	m.Error = Worst{Node: model.None}
 	if withWeights {
 		m.PerFrame = make([]float32, r.clip.Frames)
 		m.Weights = Worst{Node: model.None}
 	}
-	var unchanging float64 // the worst error among the boxes that never move
-	for frame := range r.clip.Frames {
-		e.source.pose(frame)
-		e.export.pose(r.timeline.sampleTime(frame))
-		worst := unchanging
-		for i, box := range e.boxList {
-			floor := worst
-			if frame == 0 {
-				floor = 0
-			}
-			distance := box.measure(&m.Bounds, e.floorFor(box, floor))
-			box.worst = max(box.worst, distance)
-			if frame == 0 {
-				if !box.varies {
-					unchanging = max(unchanging, distance)
-				}
-				distance += box.firstFrameMargin
-			}
-			if distance > worst {
-				worst = distance
-				// It is likely to be the worst on the next frame too. Measured first, it lets most others stop early.
-				e.boxList[0], e.boxList[i] = box, e.boxList[0]
-				m.Error.raise(distance, frame, box.source)
-			}
-		}
-		m.PerFrame[frame] = float32(worst)
-		e.measureWeights(r.probes, frame, &m.Weights)
-		if frame == 0 {
-			e.boxList = slices.DeleteFunc(e.boxList, func(box *meterBox) bool { return !box.varies })
-			e.slotList = slices.DeleteFunc(e.slotList, func(slot *meterSlot) bool { return !slot.varies })
-			e.pairList = slices.DeleteFunc(e.pairList, func(d *meterPair) bool { return !d.from.varies && !d.to.varies })
+	clear(m.PerFrame)
+	var bounds lanes.Box
+	bounds.Fill(r.probes.Still)
+	for b := range blocks(0, r.clip.Frames) {
+		e.measureBlock(r, b, m, &bounds)
+		if b.samples[0] == 0 {
+			e.dropStill(m.PerFrame)
 		}
 	}
+	m.Bounds = bounds.Merged() // the file's bounds are those of its frames
+	if !m.Bounds.Empty() {     // stored vertices lie up to their rounding outside the boxes
+		m.Bounds = geom.Box{Min: m.Bounds.Min.Sub(geom.Splat(margin)), Max: m.Bounds.Max.Add(geom.Splat(margin))}
+	}
 	m.OnFrames = m.Error
+
 	if len(r.clip.Subframes) > 0 {
-		e.measureSubframes(r, m)
+		e.export.start(r)
+	}
+	for b := range blocks(r.clip.Frames, r.clip.Samples()) {
+		e.measureBlock(r, b, m, &bounds)
 	}
 	if r.profile.FreeKeys {
 		m.OnFrames = m.Error
 	}
-	if !m.Bounds.Empty() { // stored vertices lie up to their rounding outside the boxes
-		m.Bounds = geom.Box{Min: m.Bounds.Min.Sub(geom.Splat(margin)), Max: m.Bounds.Max.Add(geom.Splat(margin))}
-	}
 }
 
-// floorFor returns the error below which that of a box does not matter.
-func (e *errorMeter) floorFor(box *meterBox, worstOfAll float64) float64 {
-	if e.export.profile.Packing != nil {
-		return min(worstOfAll, box.worst)
-	}
-	return worstOfAll
-}
-
-// measureSubframes plays the export again, and compares it with the source's keys between frames.
-func (e *errorMeter) measureSubframes(r *reducer, m *Measurement) {
-	e.export.start(r)
-	unused := geom.EmptyBox() // the file's bounds are those of its frames
-	for sample := r.clip.Frames; sample < r.clip.Samples(); sample++ {
-		e.source.pose(sample)
-		e.export.pose(r.timeline.sampleTime(sample))
-		frame := r.clip.NearestFrame(sample)
-		for _, box := range e.boxList {
-			distance := box.measure(&unused, e.floorFor(box, min(float64(m.PerFrame[frame]), m.Error.Distance)))
-			box.worst = max(box.worst, distance)
-			m.Error.raise(distance, frame, box.source)
-			m.PerFrame[frame] = max(m.PerFrame[frame], float32(distance))
+// dropStill takes what never moves off the lists, once it is measured. Its error holds on every frame.
+func (e *errorMeter) dropStill(perFrame []float32) {
+	var unchanging float32
+	for _, box := range e.boxList {
+		if !box.varies {
+			unchanging = max(unchanging, float32(box.worst))
 		}
-		e.measureWeights(r.probes, frame, &m.Weights)
+	}
+	for frame := range perFrame {
+		perFrame[frame] = max(perFrame[frame], unchanging)
+	}
+	e.boxList = slices.DeleteFunc(e.boxList, func(box *meterBox) bool { return !box.varies })
+	e.slotList = slices.DeleteFunc(e.slotList, func(slot *meterSlot) bool { return !slot.varies })
+	e.pairList = slices.DeleteFunc(e.pairList, func(d *meterPair) bool { return !d.from.varies && !d.to.varies })
+}
+
+// measureBlock raises m's errors and widens bounds by some samples.
+func (e *errorMeter) measureBlock(r *reducer, b *block, m *Measurement, bounds *lanes.Box) {
+	e.source.pose(b)
+	e.export.pose(b)
+	e.poseSlots()
+	var boxes, weights laneWorst
+	var distances lanes.Floats
+	for _, box := range e.boxList {
+		e.measureBox(box, &distances, bounds)
+		if b.samples[0] == 0 {
+			distances[0] += box.firstFrameMargin
+		}
+		boxes.raise(&distances, box.source)
+	}
+	for _, pair := range e.pairList {
+		pair.bound(&distances, &pair.from.world, &pair.to.world)
+		weights.raise(&distances, pair.source)
+	}
+	for lane, sample := range b.samples[:b.count] {
+		frame := r.clip.NearestFrame(sample)
+		m.Error.raise(boxes.distances[lane], frame, boxes.nodes[lane])
+		m.Weights.raise(weights.distances[lane], frame, weights.nodes[lane])
+		m.PerFrame[frame] = max(m.PerFrame[frame], float32(boxes.distances[lane]))
 	}
 }
 
-// measureWeights raises worst by what weights cost in the source's current pose.
-func (e *errorMeter) measureWeights(probes *Probes, frame int, worst *Worst) {
+// measureBox sets distances to the error of a box, and widens bounds by it.
+func (e *errorMeter) measureBox(box *meterBox, distances *lanes.Floats, bounds *lanes.Box) {
+	e.inSource.SetMul(box.node, &box.inNode)
+	e.inExport.SetMul(box.bone, &box.inBone)
+	if box.vertices {
+		bounds.AddCube(&e.inExport)
+	}
+	distances.SetCubeGap(&e.inExport, &e.inSource)
+	for lane := range distances {
+		distances[lane] += box.rounding
+		if distances[lane] > box.worst {
+			box.worst = distances[lane]
+		}
+	}
+}
+
+// poseSlots follows the source's current pose.
+func (e *errorMeter) poseSlots() {
 	for _, slot := range e.slotList {
 		slot.world.SetMul(slot.node, &slot.inNode)
 	}
-	for _, d := range e.pairList {
-		if distance := d.bound(&d.from.world, &d.to.world, worst.Distance); distance > worst.Distance {
-			*worst = Worst{distance, frame, probes.Nodes[probes.Slots[d.From].Node].Node}
-		}
-	}
-}
-
-// measure widens bounds by the box, and returns its error; or 0 if that is surely no more than floor.
-func (b *meterBox) measure(bounds *geom.Box, floor float64) float64 {
-	var gap geom.Affine
-	axis := b.bone.Direction(b.inBone.X)
-	half := axis.Abs()
-	gap.X = axis.Sub(b.node.Direction(b.inNode.X))
-	axis = b.bone.Direction(b.inBone.Y)
-	half = half.Add(axis.Abs())
-	gap.Y = axis.Sub(b.node.Direction(b.inNode.Y))
-	axis = b.bone.Direction(b.inBone.Z)
-	half = half.Add(axis.Abs())
-	gap.Z = axis.Sub(b.node.Direction(b.inNode.Z))
-	centre := b.bone.Direction(b.inBone.O).Add(b.bone.O)
-	if b.vertices {
-		bounds.AddSpan(centre.Sub(half), centre.Add(half))
-	}
-	gap.O = centre.Sub(b.node.Direction(b.inNode.O).Add(b.node.O))
-	rough := gap.O.Abs().Add(gap.X.Abs()).Add(gap.Y.Abs()).Add(gap.Z.Abs())
-	if room := floor - b.rounding; room > 0 && rough.Dot(rough) <= room*room {
-		return 0
-	}
-	return gap.CubeReach() + b.rounding
 }
 
 // start returns the most that storing moves any vertex.
@@ -237,7 +240,8 @@ func (e *errorMeter) startWeights(probes *Probes) {
 	}
 	for i := range probes.WeightErrorBounds {
 		d := &probes.WeightErrorBounds[i]
-		e.pairs = append(e.pairs, meterPair{d, &e.slots[d.From], &e.slots[d.To]})
+		source := probes.Nodes[probes.Slots[d.From].Node].Node
+		e.pairs = append(e.pairs, meterPair{d, &e.slots[d.From], &e.slots[d.To], source})
 		e.pairList = append(e.pairList, &e.pairs[i])
 	}
 }

@@ -77,16 +77,18 @@ func MeasureSpreads(clip *model.Clip, blends *BlendPairs) []Spread {
 	e.startWeights(&blends.Probes)
 	origins := blends.origins()
 	spreads := make([]Spread, len(blends.Pairs)) // squared, until the end
-	for sample := 0; sample < clip.Samples() && len(spreads) > 0; sample++ {
-		e.source.pose(sample)
-		e.measureWeights(&blends.Probes, sample, nil) // with no pairs of its own, it only poses the slots
+	for b := range blocks(0, clip.Samples()) {
+		e.source.pose(b)
+		e.poseSlots()
 		for i, pair := range blends.Pairs {
-			gap := e.slots[pair[0]].world.Sub(e.slots[pair[1]].world)
-			for side, slot := range pair {
-				moved := gap.Point(origins[slot])
-				spreads[i].AtOrigin[side] = max(spreads[i].AtOrigin[side], moved.Dot(moved))
+			for lane := range b.count {
+				gap := e.slots[pair[0]].world.At(lane).Sub(e.slots[pair[1]].world.At(lane))
+				for side, slot := range pair {
+					moved := gap.Point(origins[slot])
+					spreads[i].AtOrigin[side] = max(spreads[i].AtOrigin[side], moved.Dot(moved))
+				}
+				spreads[i].PerUnit = max(spreads[i].PerUnit, gap.Stretch())
 			}
-			spreads[i].PerUnit = max(spreads[i].PerUnit, gap.Stretch())
 		}
 	}
 	for i := range spreads {

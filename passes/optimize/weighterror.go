@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/internal/lanes"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -21,19 +22,9 @@ type WeightErrorBound struct {
 	From, To     int32 // indices into Probes.Slots
 }
 
-// bound returns the most that the pair's vertices move, given the transforms of its influences; or 0 if
-// that is surely no more than floor.
-func (d *WeightErrorBound) bound(from, to *geom.Affine, floor float64) float64 {
-	x := from.X.Sub(to.X)
-	y := from.Y.Sub(to.Y)
-	z := from.Z.Sub(to.Z)
-	atCentre := x.Scale(d.Centre.X).Add(y.Scale(d.Centre.Y)).Add(z.Scale(d.Centre.Z)).Add(from.O.Sub(to.O))
-	moved := float64(float64(d.Share*d.Share) * atCentre.Dot(atCentre))
-	turned := float64(float64(d.Lever*d.Lever) * (x.Dot(x) + y.Dot(y) + z.Dot(z)))
-	if 2*(moved+turned) <= floor*floor {
-		return 0
-	}
-	return math.Sqrt(moved) + math.Sqrt(turned)
+// bound sets distances to the most that the pair's vertices move, given the transforms of its influences.
+func (d *WeightErrorBound) bound(distances *lanes.Floats, from, to *lanes.Affine) {
+	distances.SetBallGap(from, to, &d.Centre, d.Share, d.Lever)
 }
 
 // weightErrorTable collects the vertices whose weights changed.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/internal/lanes"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -11,20 +12,20 @@ func TestWeightErrorBound(t *testing.T) {
 	// One influence stays at the identity. A quarter turn moves each of two axes by √2, so its norm is 2.
 	quarter := aboutZ(90).Affine()
 	tests := []struct {
-		name        string
-		pair        WeightErrorBound
-		other       geom.Affine
-		floor, want float64
+		name  string
+		pair  WeightErrorBound
+		other geom.Affine
+		want  float64
 	}{
-		{"influences that move alike", WeightErrorBound{Share: 0.5, Lever: 3}, geom.Identity(), 0, 0},
-		{"a shift costs its share", WeightErrorBound{Share: 0.25, Lever: 3}, shiftX(2), 0, 0.5},
-		{"a turn about the centre costs its lever", WeightErrorBound{Share: 0.5, Lever: 0.25}, quarter, 0, 0.5},
-		{"a turn that moves the centre by 2", WeightErrorBound{Centre: geom.Vec3{X: 1, Y: 1}, Share: 0.5, Lever: 0.25}, quarter, 0, 1.5},
-		{"far below the floor", WeightErrorBound{Share: 0.25}, shiftX(2), 1, 0},
-		{"just above the floor", WeightErrorBound{Centre: geom.Vec3{X: 1, Y: 1}, Share: 0.5, Lever: 0.5}, quarter, 1.99, 2},
+		{"influences that move alike", WeightErrorBound{Share: 0.5, Lever: 3}, geom.Identity(), 0},
+		{"a shift costs its share", WeightErrorBound{Share: 0.25, Lever: 3}, shiftX(2), 0.5},
+		{"a turn about the centre costs its lever", WeightErrorBound{Share: 0.5, Lever: 0.25}, quarter, 0.5},
+		{"a turn that moves the centre by 2", WeightErrorBound{Centre: geom.Vec3{X: 1, Y: 1}, Share: 0.5, Lever: 0.25}, quarter, 1.5},
 	}
 	for _, tt := range tests {
-		if got := tt.pair.bound(new(geom.Identity()), &tt.other, tt.floor); !within(got, tt.want, 1e-12) {
+		var distances lanes.Floats
+		tt.pair.bound(&distances, inLanes(origin), inLanes(tt.other))
+		if got := distances[0]; !within(got, tt.want, 1e-12) {
 			t.Errorf("%s: got %g, want %g", tt.name, got, tt.want)
 		}
 	}
