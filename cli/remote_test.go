@@ -156,6 +156,32 @@ glb "glb" {
 `
 )
 
+// choosing has exports that need only some of their clip files and material blocks.
+const choosing = `
+scene "pair" {
+  srcs       = glob("rig*.glb")
+  clip_files = ["walk.glb", "run.glb"]
+}
+glb "glb" {
+  scene           = ":pair"
+  clips           = ["run"]
+  accept_warnings = ["pattern matches nothing"]
+  material "skin" { roughness = 0.5 }
+%s}
+`
+
+func (m *machine) saveChoosing() {
+	for i, name := range []string{"rig1", "rig2", "walk", "run"} {
+		size := synth.Size{Triangles: 100 + i, Bones: 8, Clips: i / 2, Frames: 5 + i}
+		m.save("choosing/"+name+".glb", synth.Character(1, size).GLB())
+	}
+	var unused strings.Builder
+	for i := range 10 {
+		fmt.Fprintf(&unused, "material \"unused%d\" { roughness = 1 }\n", i)
+	}
+	m.save("choosing/BUILD.hcl", fmt.Appendf(nil, choosing, &unused))
+}
+
 // newStudio has the example workspace, with Maya references, FBX clip files and GLB, a glTF with a buffer, and shared textures.
 func newStudio(t *testing.T) *machine {
 	m := newMachine(t, os.DirFS("../examples"))
@@ -167,6 +193,7 @@ func newStudio(t *testing.T) *machine {
 	m.save("flag/cloth.tga", []byte{2: 2, 12: 1, 14: 1, 16: 24, 20: 10})
 	m.save("flag/glow.tga", []byte{2: 2, 12: 1, 14: 1, 16: 24, 20: 20})
 	m.save("flag/BUILD.hcl", []byte(sharedTextures))
+	m.saveChoosing()
 	return m
 }
 
