@@ -66,6 +66,7 @@ func Finish(src *Source, opts Options, log *diag.Log) (*model.Scene, error) {
 	log.Messages = append(log.Messages, clipsLog.Messages...)
 
 	addMeshes(&scene, chosen, tree, log)
+	addBinds(&scene, tree)
 	scene.Rig = tree.rig()
 	if !opts.ClipsOnly {
 		addDetails(&scene.Details, tree, opts)

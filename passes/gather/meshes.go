@@ -121,6 +121,20 @@ func (m *chosenMesh) load(src *Source, opts *Options, size *sceneSize, shared *s
 	return nil
 }
 
+// addBinds gives a clip file an influence for each of its binds that is sound.
+func addBinds(scene *model.Scene, tree *hierarchy) {
+	for _, joint := range tree.src.Binds {
+		if joint.Node >= 0 && joint.Node < len(tree.src.Nodes) && sane(joint.Matrix) {
+			scene.Skin.Influences = append(scene.Skin.Influences, tree.influence(joint))
+		}
+	}
+}
+
+// influence leaves vertices as they are stored, and puts the change of unit into the matrix.
+func (h *hierarchy) influence(joint Joint) model.Influence {
+	return model.Influence{Matrix: joint.Matrix.Scale(h.src.MetresPerUnit), Node: int64(h.rigNodes[joint.Node].carrier)}
+}
+
 // addMeshes puts the loaded meshes into the scene, with their influences, surfaces and materials.
 func addMeshes(scene *model.Scene, meshes []*chosenMesh, tree *hierarchy, log *diag.Log) {
 	surfaces, materials := map[string]int{}, map[int]int{}
@@ -138,10 +152,7 @@ func addMeshes(scene *model.Scene, meshes []*chosenMesh, tree *hierarchy, log *d
 			if !sane(joint.Matrix) { // and so unused
 				joint.Matrix = geom.Affine{}
 			}
-			// Vertices stay as they are stored, and the change of unit goes into their influences.
-			matrix := joint.Matrix.Scale(tree.src.MetresPerUnit)
-			node := tree.rigNodes[joint.Node].carrier
-			scene.Skin.Influences = append(scene.Skin.Influences, model.Influence{Matrix: matrix, Node: int64(node)})
+			scene.Skin.Influences = append(scene.Skin.Influences, tree.influence(joint))
 		}
 		for i, part := range mesh.parts {
 			surface := cleanName(cmp.Or(part.surface, mesh.name))

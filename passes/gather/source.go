@@ -73,7 +73,9 @@ type Source struct {
 	Meshes    []Mesh
 	Materials []Material
 	Takes     []Take
-	LookAts   []LookAt
+	// Binds holds the joints of a clip file's largest skin, if the reader can list them. They show its bind pose.
+	Binds   []Joint
+	LookAts []LookAt
 	// Morphs is filled through AddMorphs, in a clip file too.
 	Morphs       []Morph
 	morphTargets int

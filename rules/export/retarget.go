@@ -111,7 +111,7 @@ func (s *Scene) pairSkeletons(t *engine.Task, file *Gathered) (engine.Value[reta
 	options := &s.in.Naming.Options
 	return pairPass.Run(t, pairInput{
 		Names: s.source.names, Rig: s.source.rig, Bind: bind, Pivots: pivots, Pins: s.in.Naming.Pins,
-		ClipNames: file.Names, ClipRig: file.Rig, ClipPins: s.in.Retargeting.Pins,
+		ClipNames: file.Names, ClipRig: file.Rig, ClipSkin: file.Skin, ClipPins: s.in.Retargeting.Pins,
 		Uses: uses, ClipUses: clipUses,
 		Joints: options.Joints, SourceNaming: options.Source, Library: library,
 	})
@@ -144,6 +144,7 @@ type pairInput struct {
 	Names, ClipNames engine.Value[model.Names]
 	Rig, ClipRig     engine.Value[model.Rig]
 	Bind             engine.Value[model.Bound]
+	ClipSkin         engine.Value[model.Skin]
 	Uses, ClipUses   engine.Value[[]model.Use]
 	Pins, ClipPins   []chains.Pin
 	Joints           []naming.Joint
@@ -156,6 +157,9 @@ var pairPass = engine.NewPass("pair_skeletons", func(_ *engine.Task, in *pairInp
 	target := retarget.Side{Names: in.Names.Get(), Rig: in.Rig.Get(), Bind: in.Bind.Get(), Uses: usesOf(in.Uses)}
 	target.Pivots = *in.Pivots.Get()
 	source := retarget.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get(), Uses: usesOf(in.ClipUses)}
+	if binds := in.ClipSkin.Get().Influences; len(binds) > 0 {
+		source.Bind = new(source.Rig.BindPose(binds))
+	}
 	paired, err := retarget.Pair(target, source, retarget.Steering{Pins: in.Pins, SourcePins: in.ClipPins, Naming: options})
 	if err != nil {
 		return engine.Value[retarget.Map]{}, err

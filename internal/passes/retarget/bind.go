@@ -8,28 +8,49 @@ import (
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
-// atEase returns the creature in its bind pose, if that is a better rest pose than the one that it was saved in.
-func (c *creature) atEase() *creature {
-	bound := newCreature(c.Side, c.inBindPose(), geom.NoRotation())
-	if bound.posed {
-		return c
-	}
-	if c.posed {
-		return bound
-	}
-	// The saved pose is symmetric, but so is a crouch or a bow.
-	if !bound.standing || len(bound.limbs) == 0 || !bound.limbs[0].planted {
-		return c
-	}
-	if _, onFloor := bound.floorUnder(bound.limbs[0]); !onFloor {
-		return c
-	}
-	for n, chained := range c.chained {
-		if chained && c.rest[n].R.Gap(bound.rest[n].R) > geom.Degree {
-			return bound
+// preferBindPoses puts each side in its bind pose, where that is a better rest pose than the one it was saved in.
+func (p *pairer) preferBindPoses() {
+	// Twins that are saved at rest are related well by that.
+	if !p.congruent || p.source.posed {
+		if bound := p.source.bound(); bound != nil && bound.standsOnFloor() {
+			p.source = bound
+			p.Reference = bound.reference(nil)
 		}
 	}
-	return c
+	if p.congruent && p.Reference == nil && (!p.target.posed || p.source.posed) {
+		return
+	}
+	// A saved pose that is symmetric may still be a crouch or a bow.
+	if bound := p.target.bound(); bound != nil && (p.target.posed || bound.standsOnFloor()) {
+		p.target = bound
+	}
+}
+
+// bound returns the creature in its bind pose. It is nil if that is the saved pose, or no rest pose.
+func (c *creature) bound() *creature {
+	if c.Bind == nil {
+		return nil
+	}
+	rig := c.inBindPose()
+	differs := false
+	for n, chained := range c.chained {
+		differs = differs || chained && c.rest[n].R.Gap(rig.Nodes[n].Rest.R) > geom.Degree
+	}
+	if !differs {
+		return nil
+	}
+	if bound := newCreature(c.Side, rig, c.facing); !bound.posed {
+		return bound
+	}
+	return nil
+}
+
+func (c *creature) standsOnFloor() bool {
+	if !c.standing || len(c.limbs) == 0 || !c.limbs[0].planted {
+		return false
+	}
+	_, atZero := c.floorUnder(c.limbs[0])
+	return atZero
 }
 
 // inBindPose returns the rig with its joints turned as they were bound. Bones keep their saved lengths and scales.

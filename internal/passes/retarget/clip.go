@@ -48,7 +48,7 @@ func newSourcePlayer(rig *model.Rig, clip *model.Clip, m *Map) *sourcePlayer {
 	}
 	for n, node := range m.Reference {
 		s.reference.at[n] = node.At
-		s.reference.turn[n] = s.reference.turn[n].Mul(node.Turn.Inverse())
+		s.reference.turn[n] = node.Rotation.Inverse()
 	}
 	return s
 }

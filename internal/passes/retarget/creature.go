@@ -34,6 +34,7 @@ type creature struct {
 	pose     model.Pose
 	at       []geom.Vec3
 	children [][]int32
+	facing   geom.Quat
 	forward  geom.Vec3
 	pelvis   int32
 	// carried marks the pelvis and all below it, and chained the bones of chains.
@@ -92,6 +93,7 @@ func newCreature(side Side, rig *model.Rig, facing geom.Quat) *creature {
 		pose:     rig.RestPose(),
 		at:       make([]geom.Vec3, count),
 		children: make([][]int32, count),
+		facing:   facing,
 		forward:  facing.Rotate(forwardOf(side.chains)),
 		carried:  make([]bool, count),
 		chained:  make([]bool, count),

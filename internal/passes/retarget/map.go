@@ -37,11 +37,10 @@ type Map struct {
 	Pairs []ChainPair
 }
 
-// Reference is a node of the source in its reference pose, from which its motion is measured.
+// Reference is a node of the source, in the world and in the reference pose, from which its motion is measured.
 type Reference struct {
-	// Turn is its change in world rotation from the saved pose.
-	Turn geom.Quat
-	At   geom.Vec3
+	Rotation geom.Quat
+	At       geom.Vec3
 }
 
 // Bone is a node of the target.

@@ -50,9 +50,7 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	p.named = p.toNodes(matches.named)
 	p.compareSizes()
 	p.congruent = p.congruent && !p.isSteered(matches)
-	if target.Bind != nil && (!p.congruent || p.target.posed && !p.source.posed) {
-		p.target = p.target.atEase()
-	}
+	p.preferBindPoses()
 	// A spider in mid-stride has its trunk at rest.
 	p.source.posed = p.source.posed && (p.congruent || !p.source.isSprawled())
 	p.sharedAxes = p.source.posed && p.axesAgree()

@@ -1,6 +1,8 @@
 package retarget
 
 import (
+	"slices"
+
 	"github.com/rigbuild/rigbuild/internal/passes/chains"
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
@@ -40,7 +42,19 @@ func (p *pairer) poseSource() {
 			r.straightenWrist(l)
 		}
 	}
-	p.Reference = r.apply()
+	p.Reference = s.reference(r.apply())
+}
+
+// reference describes the pose, whose nodes have been turned by turns, if there are any.
+func (c *creature) reference(turns []geom.Quat) []Reference {
+	pose := make([]Reference, len(c.at))
+	for n, carrier := range c.Rig.Carriers() {
+		pose[n] = Reference{Rotation: c.facing.Mul(c.pose[carrier].TRS().R), At: c.at[n]}
+		if turns != nil {
+			pose[n].Rotation = turns[n].Mul(pose[n].Rotation)
+		}
+	}
+	return pose
 }
 
 // standLeg poses a leg that has no usual shape, such as a dog's. It takes that of the target's, if the two are alike.
@@ -96,43 +110,41 @@ func (c *creature) points(chain *chains.Chain) bool {
 	return chain.Kind == chains.Tail && !c.isSprawled() || chain.Kind == chains.Finger && chain.Digit != chains.Thumb
 }
 
-// apply turns the nodes, straightens tails and fingers, and stands the creature on its hind feet again.
-func (r *poser) apply() []Reference {
+// apply turns the nodes, straightens tails and fingers, and stands the creature on its hind feet again. It returns
+// the turn of each node.
+func (r *poser) apply() []geom.Quat {
 	leaders := r.leaders()
 	inner := r.straightRuns()
-	pose := make([]Reference, len(r.at))
-	inBody := make([]bool, len(r.at))
+	at := slices.Clone(r.at)
+	turns := make([]geom.Quat, len(at))
+	inBody := slices.Clone(r.carried)
 	for _, n := range leaders.Order() {
-		node := Reference{Turn: geom.NoRotation(), At: r.at[n]}
-		inBody[n] = r.carried[n]
+		turn := geom.NoRotation()
 		if leader := leaders.Nodes[n].Parent; leader != none {
-			node.Turn = pose[leader].Turn
-			node.At = pose[leader].At.Add(node.Turn.Rotate(r.step(leader, n)))
+			turn = turns[leader]
+			at[n] = at[leader].Add(turn.Rotate(r.step(leader, n)))
 			inBody[n] = inBody[n] || inBody[leader]
 		}
-		if turn, turned := r.turns[n]; turned {
-			node.Turn = turn
+		if own, isTurned := r.turns[n]; isTurned {
+			turn = own
 		}
 		if wrist, isHand := r.wrists[n]; isHand {
-			node.Turn = node.Turn.Mul(wrist)
+			turn = turn.Mul(wrist)
 		}
 		if beside, isInner := inner[n]; isInner {
-			straight := aim{own: r.step(n, beside[1]), theirs: node.At.Sub(pose[beside[0]].At)}
-			node.Turn = straight.apply(node.Turn)
+			straight := aim{own: r.step(n, beside[1]), theirs: at[n].Sub(at[beside[0]])}
+			turn = straight.apply(turn)
 		}
-		pose[n] = node
+		turns[n] = turn
 	}
-	for n := range pose {
-		r.at[n] = pose[n].At
-	}
+	r.at = at
 	shift := r.shift()
-	for n := range pose {
+	for n := range at {
 		if inBody[n] {
-			r.at[n] = r.at[n].Add(shift)
-			pose[n].At = r.at[n]
+			at[n] = at[n].Add(shift)
 		}
 	}
-	return pose
+	return turns
 }
 
 // shift returns the move that takes the posed body to its place.

@@ -265,27 +265,42 @@ func TestTheRigsRestPoseChangesNothing(t *testing.T) {
 	}
 }
 
-func TestARigWithABindPoseMayRestInAnyPose(t *testing.T) {
-	source, clip := human().save(file{}, walk())
-	for name, rig := range rigs() {
-		t.Run(name, func(t *testing.T) {
-			want := rig.walks(t)
-			for seed := uint64(1); seed <= 10; seed++ {
-				rest := newStance(rig, seed)
-				rest.lopsided = seed%2 == 0
-				for _, name := range rig.names[1:] {
-					turn := func() geom.Quat { return rest.draw(aboutX, -30, 30) }
-					if stem, isLeft := strings.CutSuffix(name, "_l"); isLeft {
-						rest.bothSides(rest.local, func() map[string]geom.Quat { return map[string]geom.Quat{stem: turn()} })
-					} else if !strings.HasSuffix(name, "_r") {
-						rest.local[name] = turn()
-					}
-				}
-				target, _ := rig.save(file{rest: rest.local, travel: vec(0, -0.1, 0.2)}, nil)
-				target.Bind = &model.Bound{Pose: rig.posed(nil, geom.Vec3{})}
-				expectSame(t, rig, play(t, target, source, clip, Steering{}), want)
+// anyPose saves a figure with each joint turned at random, and with a bind pose. Every other seed is symmetric.
+func anyPose(f *figure, seed uint64, motion []model.Pose) (Side, *model.Clip) {
+	rest := newStance(f, seed)
+	rest.lopsided = seed%2 == 0
+	for _, name := range f.names[1:] {
+		stem, isLeft := strings.CutSuffix(name, "_l")
+		switch {
+		case isLeft:
+			rest.bothSides(rest.local, func() map[string]geom.Quat {
+				return map[string]geom.Quat{stem: rest.draw(aboutX, -30, 30).Mul(rest.draw(aboutY, -15, 15)).Mul(rest.draw(aboutZ, -15, 15))}
+			})
+		case !strings.HasSuffix(name, "_r"):
+			rest.local[name] = rest.draw(aboutX, -20, 20)
+		}
+	}
+	side, clip := f.save(file{rest: rest.local, travel: vec(0, -0.1, 0.2)}, motion)
+	side.Bind = &model.Bound{Pose: f.posed(nil, geom.Vec3{})}
+	return side, clip
+}
+
+func TestWithBindPosesNoJointsRestMatters(t *testing.T) {
+	for sourceName, from := range map[string]*figure{"human": withTail(human(), 3), "faun": faun(), "dog": dog(0.6), "spider": spider()} {
+		for name, rig := range rigs() {
+			if name == sourceName && name != "dog" {
+				continue // twins
 			}
-		})
+			t.Run(sourceName+" on "+name, func(t *testing.T) {
+				source, clip := from.save(file{}, sway(from))
+				want := play(t, rig.side(), source, clip, Steering{})
+				for seed := uint64(1); seed <= 6; seed++ {
+					target, _ := anyPose(rig, seed, nil)
+					source, clip := anyPose(from, 3*seed+1, sway(from))
+					expectSame(t, rig, play(t, target, source, clip, Steering{}), want)
+				}
+			})
+		}
 	}
 }
 

@@ -45,7 +45,9 @@ func read(req *gather.Request) (_ *gather.Source, err error) {
 	if err := s.readBlendShapes(); err != nil {
 		return nil, err
 	}
-	if !req.Options.ClipsOnly {
+	if req.Options.ClipsOnly {
+		s.source.Binds, _ = s.readBinds() // a clip file can do without them
+	} else {
 		s.readMeshes()
 	}
 	if !req.Options.NoAnimation {

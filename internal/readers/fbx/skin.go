@@ -76,6 +76,29 @@ func (s *scene) readClusters(o *object, log *diag.Log) (clusters []cluster) {
 	return clusters
 }
 
+// readBinds lists the joints of the largest skin, without reading any mesh or weight.
+func (s *scene) readBinds() (largest []gather.Joint, err error) {
+	defer record.Catch(&err)
+	for i := range s.objects {
+		skin := &s.objects[i]
+		if skin.class != classDeformer || skin.subtype() != "Skin" {
+			continue
+		}
+		clusters := s.deformers(skin, "Cluster")
+		if len(clusters) <= len(largest) {
+			continue
+		}
+		var joints []gather.Joint
+		for _, part := range clusters {
+			if bone := s.input(part, classModel); bone != nil && bone.node >= 0 && !isCompensation(part) {
+				joints = append(joints, gather.Joint{Node: int(bone.node), Matrix: bindMatrix(part, true)})
+			}
+		}
+		largest = joints
+	}
+	return largest, nil
+}
+
 // isCompensation knows the second cluster that Maya writes for a rigid bind. The first has its bone's motion relative
 // to the parent's, and this adds the parent's. Together they are the bone's whole motion, as the first is read.
 func isCompensation(cluster *object) bool {

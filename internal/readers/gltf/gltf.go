@@ -65,7 +65,9 @@ func readSource(req *gather.Request) (*gather.Source, error) {
 	if err := f.addMorphs(); err != nil {
 		return nil, err
 	}
-	if !req.Options.ClipsOnly {
+	if req.Options.ClipsOnly {
+		f.addBinds()
+	} else {
 		f.addMaterials()
 		f.addImages(&doc.library, chunk)
 		f.src.MaterialLibrary = new(doc.library)

@@ -98,6 +98,17 @@ func (f *file) addMeshes(states []nodeState) error {
 	return nil
 }
 
+// addBinds lists the joints of the largest skin. A clip file can do without them, so a faulty skin is passed over.
+func (f *file) addBinds() {
+	if len(f.skins) == 0 {
+		return
+	}
+	largest := slices.MaxFunc(f.skins, func(a, b skin) int { return len(a.joints) - len(b.joints) })
+	if largest.inverseBind != absent {
+		f.src.Binds, _ = f.joints(&largest)
+	}
+}
+
 func (f *file) joints(k *skin) ([]gather.Joint, error) {
 	var matrices [][16]float32
 	if k.inverseBind != absent {
