@@ -96,3 +96,28 @@ func TestSpiderUsesTheRulesForMayaScenes(t *testing.T) {
 		t.Errorf("the camera looks along %v", forward)
 	}
 }
+
+// A clip file's meshes are not read, but its bind pose is.
+func TestClipFilesKeepTheirBinds(t *testing.T) {
+	for file, reader := range map[string]gather.Reader{"chars/robot/robot.fbx": fbx.Reader, "chars/fox/fox.glb": gltf.Reader} {
+		t.Run(file, func(t *testing.T) {
+			scene, log, err := gathertest.File(reader, filepath.Join(workspace, file), gather.Options{ClipsOnly: true})
+			if err != nil || len(log.Messages) > 0 {
+				t.Fatal(err, log.Messages)
+			}
+			if len(scene.Geometry.Meshes) > 0 || len(scene.Skin.Influences) < 10 {
+				t.Fatalf("got %d meshes and %d influences", len(scene.Geometry.Meshes), len(scene.Skin.Influences))
+			}
+			// Both were bound as they rest, so each joint takes the mesh to the same place.
+			rest := scene.Rig.RestPose()
+			first := scene.Skin.Influences[0]
+			want := rest[first.Node].Mul(first.Matrix)
+			for _, influence := range scene.Skin.Influences {
+				got := rest[influence.Node].Mul(influence.Matrix)
+				if gap := got.Sub(want); max(gap.X.Len(), gap.Y.Len(), gap.O.Len()) > 1e-5 {
+					t.Errorf("%s takes the mesh to %v, want %v", scene.Names.Nodes[influence.Node], got, want)
+				}
+			}
+		})
+	}
+}
