@@ -10,7 +10,7 @@ import (
 // poser moves a source from the pose that it was saved in to a reference pose, so that the saved pose does not reach
 // the result. It changes what creatures of one build have in common, and keeps the rest.
 //
-// That cannot be told from build: a straight back that is saved bent is the same file as a back that was built bent.
+// What it keeps cannot be told from build: a straight back that is saved bent is the same file as one built bent.
 type poser struct {
 	*creature
 	left geom.Vec3
