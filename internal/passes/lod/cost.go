@@ -1,6 +1,10 @@
 package lod
 
-import "github.com/rigbuild/rigbuild/passes/geom"
+import (
+	"slices"
+
+	"github.com/rigbuild/rigbuild/passes/geom"
+)
 
 // The weights of what a collapse changes, against 1 for a move across the surface.
 const (
@@ -17,7 +21,7 @@ const (
 const maxBlades = 64
 
 // startQuadrics gives a point the planes of its triangles, and planes that stand on its borders and seams.
-func (s *simplifier) startQuadrics(f *fan, importance float64) {
+func (s *simplifier) startQuadrics(f *fan) {
 	s.weighEdges(f)
 	quadrics := s.quadricsOf(f.point)
 	area := 0.0
@@ -39,7 +43,7 @@ func (s *simplifier) startQuadrics(f *fan, importance float64) {
 				sum.addOuter(edges[1].Cross(normal), f.edgeWeights[i][1])
 			}
 		}
-		quadrics[k] = quadric{diagonal: sum.diagonal.Scale(importance).Narrow(), across: sum.across.Scale(importance).Narrow()}
+		quadrics[k] = quadric{diagonal: sum.diagonal.Narrow(), across: sum.across.Narrow()}
 	}
 	s.areas[f.point] = float32(area / float64(len(quadrics)))
 }
@@ -67,14 +71,15 @@ func (s *simplifier) edgeWeight(f *fan, own blade, point uint32) float64 {
 	return 0
 }
 
-// cheapest returns the best collapse of a fan's point. The quadrics rank its edges, and only those that may still win
-// are checked further.
+// cheapest returns the best collapse of a fan's point. The saved pose ranks its edges, and each is checked only for as
+// long as it may still win.
 func (s *simplifier) cheapest(f *fan) collapse {
 	best := noCollapse
 	if len(f.blades) > maxBlades {
 		return best
 	}
 	s.listOptions(f)
+	s.mapTextures(f)
 	for range f.options {
 		option := &f.options[0]
 		for i := range f.options {
@@ -85,46 +90,45 @@ func (s *simplifier) cheapest(f *fan) collapse {
 		if !(option.cost < best.cost) {
 			break
 		}
-		if !s.flips(f, option.onto) {
-			if cost := max(option.cost, float32(s.attributeCost(f, option.onto))); cost < best.cost {
-				best = collapse{option.onto, cost}
-			}
+		if cost := s.costBelow(f, *option, best.cost); cost < best.cost && !s.flips(f, option.onto) {
+			best = collapse{option.onto, cost}
 		}
 		option.cost = noCollapse.cost
 	}
 	return best
 }
 
-// listOptions gives each neighbour its quadric cost.
+// listOptions gives each neighbour its cost in the saved pose.
 func (s *simplifier) listOptions(f *fan) {
 	f.options = f.options[:0]
 	for _, blade := range f.blades {
-		f.options = append(f.options, collapse{blade.next, s.shapeCost(f.point, blade.next)})
+		f.options = append(f.options, collapse{blade.next, s.shapeCost(f.point, blade.next, 0)})
 	}
 	for _, blade := range f.blades { // the last edge of an open fan is no blade's first
-		listed := false
-		for _, option := range f.options {
-			listed = listed || option.onto == blade.previous
-		}
-		if !listed {
-			f.options = append(f.options, collapse{blade.previous, s.shapeCost(f.point, blade.previous)})
+		if !slices.ContainsFunc(f.options, func(option collapse) bool { return option.onto == blade.previous }) {
+			f.options = append(f.options, collapse{blade.previous, s.shapeCost(f.point, blade.previous, 0)})
 		}
 	}
 }
 
-// shapeCost is the mean squared distance from the planes that a point stands for, in its worst pose.
-func (s *simplifier) shapeCost(point, onto uint32) float32 {
-	quadrics := s.quadricsOf(point)
-	worst := 0.0
-	for k := range quadrics {
-		if cost := quadrics[k].at(s.full.between(point, onto, k)); cost > worst {
-			worst = cost
-		}
+// costBelow returns an option's cost in its worst pose or to its attributes, or any cost that is not below the limit.
+func (s *simplifier) costBelow(f *fan, option collapse, limit float32) float32 {
+	cost := option.cost
+	for pose := 1; pose < s.full.effort.fitPoses && cost < limit; pose++ {
+		cost = max(cost, s.shapeCost(f.point, option.onto, pose))
 	}
-	if s.areas[point] == 0 {
-		return 0
+	if cost < limit {
+		cost = max(cost, s.attributeCost(f, option.onto, limit))
 	}
-	return float32(worst) / s.areas[point]
+	return cost
+}
+
+// shapeCost is the mean squared distance from the planes that a point stands for.
+func (s *simplifier) shapeCost(point, onto uint32, pose int) float32 {
+	if cost := s.quadricsOf(point)[pose].at(s.full.between(point, onto, pose)); cost > 0 && s.areas[point] > 0 {
+		return float32(cost) / s.areas[point]
+	}
+	return 0
 }
 
 // turnsTooFar reports whether the normal of a triangle is over 66 degrees from one that it had. Triangles that stand
@@ -151,48 +155,4 @@ func (s *simplifier) flips(f *fan, onto uint32) bool {
 		}
 	}
 	return false
-}
-
-// attributeCost is the weighted square of how far a collapse shifts the texture over the surface, or of the
-// distance over which it changes the colour.
-func (s *simplifier) attributeCost(f *fan, onto uint32) (cost float64) {
-	full := s.full
-	matches := f.matchWedges(s, onto)
-	move := full.between(f.point, onto, 0)
-	for _, blade := range f.blades {
-		if blade.has(onto) {
-			continue
-		}
-		from := s.corners[blade.corner]
-		to := matches.of(from)
-		attributes := &full.attributes[full.wedges[from].mesh]
-		if colors := attributes.colors; colors != nil {
-			change := geom.Quatf(colors[full.wedges[to].vertex]).Wide().Sub(geom.Quatf(colors[full.wedges[from].vertex]).Wide())
-			cost = max(cost, float64(colorWeight*change.Dot(change)*move.Dot(move)))
-		}
-		if uvs := attributes.uvs; uvs != nil {
-			uvTo := func(wedge uint32) geom.Vec3 {
-				a, b := uvs[full.wedges[from].vertex], uvs[full.wedges[wedge].vertex]
-				return geom.Vec3{X: float64(b.X - a.X), Y: float64(b.Y - a.Y)}
-			}
-			next := nextInTriangle(blade.corner)
-			edges := [2]geom.Vec3{full.between(f.point, blade.next, 0), full.between(f.point, blade.previous, 0)}
-			uvEdges := [2]geom.Vec3{uvTo(s.corners[next]), uvTo(s.corners[nextInTriangle(next)])}
-			cost = max(cost, float64(slideWeight*textureSlide(edges, uvEdges, move, uvTo(to))))
-		}
-	}
-	return cost
-}
-
-// textureSlide returns the square of how far a triangle's corner moves from the spot of the texture that it is to show.
-// edges lead from that corner to the two others. It is at most the square of the move, since UVs with almost no area, as on
-// a palette, would give any figure.
-func textureSlide(edges, uvEdges [2]geom.Vec3, move, uvMove geom.Vec3) float64 {
-	area := uvEdges[0].Cross(uvEdges[1]).Z
-	if area == 0 {
-		return 0
-	}
-	spot := edges[0].Scale(uvMove.Cross(uvEdges[1]).Z / area).Add(edges[1].Scale(uvEdges[0].Cross(uvMove).Z / area))
-	slide := move.Sub(spot)
-	return min(slide.Dot(slide), move.Dot(move))
 }

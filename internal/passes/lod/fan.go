@@ -8,6 +8,7 @@ type fan struct {
 	edgeWeights [][2]float64
 	options     []collapse
 	matches     wedgeMatches
+	textureMaps []textureMap
 }
 
 // blade is one triangle of a fan: the fan's corner of it, and the points of the two other corners.

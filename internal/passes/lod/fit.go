@@ -9,9 +9,27 @@ import (
 // offsets moves each point, in the space of its mesh. It is nil if none is moved.
 type offsets []geom.Vec3f
 
-// skinning returns the transform of a point in a pose.
-func (s *surface) skinning(point uint32, pose int) geom.Affine {
-	return s.weights(s.points[point]).Blend(s.matrices[pose])
+// axes is the linear part of a transform.
+type axes struct{ x, y, z geom.Vec3f }
+
+// direction transforms a vector.
+func (m *axes) direction(v geom.Vec3) geom.Vec3 {
+	return m.x.Wide().Scale(v.X).Add(m.y.Wide().Scale(v.Y)).Add(m.z.Wide().Scale(v.Z))
+}
+
+// transposed transforms a vector by the transpose.
+func (m *axes) transposed(v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.x.Wide().Dot(v), Y: m.y.Wide().Dot(v), Z: m.z.Wide().Dot(v)}
+}
+
+// skinningAxes returns those of each point's transform by the influences' matrices.
+func (s *surface) skinningAxes(matrices []geom.Affine) []axes {
+	all := make([]axes, len(s.points))
+	for point, w := range s.points {
+		m := s.weights(w).Blend(matrices)
+		all[point] = axes{m.X.Narrow(), m.Y.Narrow(), m.Z.Narrow()}
+	}
+	return all
 }
 
 // applied returns the moved points in a pose.
@@ -22,29 +40,25 @@ func (o offsets) applied(full *surface, pose int) []geom.Vec3f {
 	positions := slices.Clone(full.positions[pose])
 	for point, offset := range o {
 		if offset != (geom.Vec3f{}) {
-			matrix := full.skinning(uint32(point), pose)
-			positions[point] = positions[point].Wide().Add(matrix.Direction(offset.Wide())).Narrow()
+			moved := full.axes[pose][point].direction(offset.Wide())
+			positions[point] = positions[point].Wide().Add(moved).Narrow()
 		}
 	}
 	return positions
 }
 
-// fit moves a candidate's points toward LOD 0, and keeps the best of its passes.
-func (g *generator) fit(c *candidate) {
-	if g.full.effort.fits == 0 {
-		return
-	}
-	found := g.meter.residuals(c)
-	best, bestScore := c.offsets, found.score()
-	for range g.full.effort.fits {
-		g.fitOnce(c, found)
-		found = g.meter.residuals(c)
-		if found.score() < bestScore {
-			best = c.offsets
-			bestScore = found.score()
+// fit moves the candidate's points toward LOD 0, and keeps the best of its passes. r is then out of date.
+func (r *residuals) fit() {
+	best, bestScore := r.candidate.offsets, r.score()
+	for pass := 0; pass < r.full.effort.fits && r.mean > 0; pass++ {
+		r.setOffsets(r.fitted())
+		r.update()
+		if r.score() < bestScore {
+			best = r.candidate.offsets
+			bestScore = r.score()
 		}
 	}
-	c.offsets = best
+	r.setOffsets(best)
 }
 
 // pull sums what the samples round a point ask of its offset, as the normal equations of a least-squares fit.
@@ -53,55 +67,52 @@ type pull struct {
 	force     geom.Vec3
 }
 
-// fitOnce moves each point as its samples ask. It replaces the offsets.
-func (g *generator) fitOnce(c *candidate, r *residuals) {
-	if r.mean == 0 {
-		return
-	}
-	used := usedPoints(r.simplified.triangles, len(g.full.points))
-	pulls := r.pulls(used)
-	moved := make(offsets, len(g.full.points))
-	copy(moved, c.offsets)
-	for _, point := range used {
-		if !c.onBorder[point] {
+// fitted returns the offsets with each point moved as its samples ask.
+func (r *residuals) fitted() offsets {
+	pulls := r.pulls()
+	moved := make(offsets, len(pulls))
+	copy(moved, r.candidate.offsets)
+	for point := range moved {
+		if !r.candidate.onBorder[point] {
 			moved[point] = moved[point].Wide().Add(pulls[point].solve()).Narrow()
 		}
 	}
-	c.offsets = moved
-	c.undoFlips(g.full, r.simplified.triangles)
+	moved.undoFlips(r.full, r.simplified.triangles, r.candidate.sources)
+	return moved
 }
 
 // pulls sums the samples of both surfaces in all poses, the far ones with the most weight.
-func (r *residuals) pulls(used []uint32) []pull {
+func (r *residuals) pulls() []pull {
 	pulls := make([]pull, len(r.full.points))
-	matrices := make([]geom.Affine, len(r.full.points))
-	// add asks that the spot with some shares of three points move by a gap. A tiny gap has no reliable direction.
-	add := func(points triangle, shares [3]float32, gap, normal geom.Vec3) {
-		squared := gap.Dot(gap)
+	// add asks that the spot with some shares of three points move by a gap.
+	add := func(found *residual, points triangle, shares [3]float32, gap geom.Vec3, on *posedMesh) {
 		direction := gap.Unit()
-		if squared < 1e-4*r.mean {
-			direction = normal.Unit()
+		if found.squared < 1e-4*r.mean { // a tiny gap has no reliable direction
+			direction = on.triangles[found.triangle].normal(on.positions).Unit()
 		}
-		weight := 1 + squared/(4*r.mean)
+		weight := float64(found.weight) * (1 + found.squared/(4*r.mean))
 		for i, point := range points {
-			m := &matrices[point]
-			inMesh := geom.Vec3{X: m.X.Dot(direction), Y: m.Y.Dot(direction), Z: m.Z.Dot(direction)}
+			inMesh := r.full.axes[found.pose][point].transposed(direction)
 			share := weight * float64(shares[i])
 			pulls[point].stiffness.addOuter(inMesh, share)
 			pulls[point].force = pulls[point].force.Add(inMesh.Scale(share * gap.Dot(direction)))
 		}
 	}
-	for pose := range r.toSimplified {
-		for _, point := range used {
-			matrices[point] = r.full.skinning(point, pose)
+	for _, run := range r.toSimplified {
+		for i := range run {
+			found := &run[i]
+			original, simplified := r.original.poses[found.pose], r.simplified.poses[found.pose]
+			gap := r.original.samples[found.sample].points.centre(original.positions).Sub(simplified.position(found.hit))
+			add(found, simplified.triangles[found.triangle], [3]float32{1 - found.u - found.v, found.u, found.v}, gap, simplified)
 		}
-		for _, h := range r.toSimplified[pose] {
-			points := r.simplified.triangles[h.triangle]
-			add(points, [3]float32{1 - h.u - h.v, h.u, h.v}, h.gap.Wide(), points.normal(r.simplified.trees[pose].positions))
-		}
-		for i, h := range r.toOriginal[pose] {
-			normal := r.original.triangles[h.triangle].normal(r.full.positions[pose])
-			add(r.simplified.samples[i], [3]float32{1.0 / 3, 1.0 / 3, 1.0 / 3}, h.gap.Wide().Scale(-1), normal)
+	}
+	for _, run := range r.toOriginal {
+		for i := range run {
+			found := &run[i]
+			original, simplified := r.original.poses[found.pose], r.simplified.poses[found.pose]
+			points := r.simplified.samples[found.sample].points
+			gap := original.position(found.hit).Sub(points.centre(simplified.positions))
+			add(found, points, [3]float32{1.0 / 3, 1.0 / 3, 1.0 / 3}, gap, original)
 		}
 	}
 	return pulls
@@ -110,7 +121,7 @@ func (r *residuals) pulls(used []uint32) []pull {
 // solve returns the step that the pull asks for. Damping holds the point in the directions that no sample cares about,
 // so that it does not slide under the texture.
 func (p *pull) solve() geom.Vec3 {
-	const damping = 0.1
+	const damping = 0.05
 	total := p.stiffness.diagonal.Dot(geom.Splat(1))
 	if total == 0 {
 		return geom.Vec3{}
@@ -122,35 +133,19 @@ func (p *pull) solve() geom.Vec3 {
 	return inverse.Direction(p.force.Scale(1 / total))
 }
 
-// undoFlips puts back the points of each triangle that their offsets would turn too far.
-func (c *candidate) undoFlips(full *surface, triangles []triangle) {
+// undoFlips puts back the points of each triangle that their offsets would turn too far from its source in LOD 0.
+func (o offsets) undoFlips(full *surface, triangles []triangle, sources []uint32) {
 	for undone := true; undone; {
 		undone = false
-		positions := c.offsets.applied(full, 0)
+		positions := o.applied(full, 0)
 		for t, points := range triangles {
-			if !turnsTooFar(full.normals[c.sources[t]].Wide(), points.normal(positions)) {
+			if !turnsTooFar(full.normals[sources[t]].Wide(), points.normal(positions)) {
 				continue
 			}
 			for _, point := range points {
-				undone = undone || c.offsets[point] != geom.Vec3f{}
-				c.offsets[point] = geom.Vec3f{}
+				undone = undone || o[point] != geom.Vec3f{}
+				o[point] = geom.Vec3f{}
 			}
 		}
 	}
-}
-
-// usedPoints lists the points of some triangles, in rising order.
-func usedPoints(triangles []triangle, points int) (used []uint32) {
-	isUsed := make([]bool, points)
-	for _, t := range triangles {
-		for _, point := range t {
-			isUsed[point] = true
-		}
-	}
-	for point := range isUsed {
-		if isUsed[point] {
-			used = append(used, uint32(point))
-		}
-	}
-	return used
 }

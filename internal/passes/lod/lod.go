@@ -42,7 +42,7 @@ func Generate(in *Input) (*model.Geometry, *model.Skin, []Outcome) {
 	if len(full.corners) == 0 {
 		return geometry, skin, nil
 	}
-	g := &generator{full: full, meter: newMeter(full)}
+	g := newGenerator(full)
 	var outcomes []Outcome
 	most := full.drawn(full.corners)
 	for i, level := range in.Levels {
@@ -66,7 +66,7 @@ func Generate(in *Input) (*model.Geometry, *model.Skin, []Outcome) {
 // effort says how much work a model gets. A dense one gets less for each triangle, since its LODs are close
 // to it in any case.
 type effort struct {
-	// fitPoses of the poses steer the simplification. The others only count in the stated distance.
+	// fitPoses of the poses have quadrics. The others count only when a result is measured.
 	poses, fitPoses int
 	// rounds counts the runs of collapses for one LOD, and fits the passes that move its vertices.
 	rounds, fits int
@@ -95,6 +95,8 @@ type candidate struct {
 	corners, pointOf []uint32
 	// sources gives each triangle the one of LOD 0 that it was.
 	sources []uint32
+	// moves lists the collapses that made it.
+	moves   []move
 	offsets offsets
 	// distance is set when the candidate is finished.
 	distance float64
@@ -103,39 +105,55 @@ type candidate struct {
 }
 
 type generator struct {
-	full  *surface
-	meter *meter
-	// start is where a dense model's next LOD continues from.
+	full *surface
+	// poses holds LOD 0 in each pose.
+	poses []*posedMesh
+	// start is LOD 0 or, if there is one round, the last LOD, from which the next continues.
 	start *simplifier
+	// importance multiplies each point's quadrics, if there are several rounds.
+	importance []float32
+}
+
+func newGenerator(full *surface) *generator {
+	g := &generator{full: full, poses: posedMeshes(full.topology, full.positions), start: newSimplifier(full)}
+	if full.effort.rounds > 1 {
+		g.importance = slices.Repeat([]float32{1}, len(full.points))
+	}
+	return g
 }
 
 // withTriangles makes a LOD of at most so many triangles, unless that would flip some.
 func (g *generator) withTriangles(triangles int) *candidate {
-	best := g.collapse(triangles)
-	g.fit(best)
-	best.distance = g.meter.worst(best)
-	return best
+	var c *comparison
+	if g.full.effort.fits == 0 {
+		c = g.compare(g.start.reduce(triangles))
+	} else {
+		best := g.collapse(triangles)
+		best.fit()
+		c = best.comparison
+	}
+	c.candidate.distance = c.worst()
+	return c.candidate
 }
 
 // collapse returns the best of the rounds.
-func (g *generator) collapse(triangles int) *candidate {
-	importance := slices.Repeat([]float32{1}, len(g.full.points))
+func (g *generator) collapse(triangles int) *residuals {
 	if g.full.effort.rounds == 1 {
-		if g.start == nil {
-			g.start = newSimplifier(g.full, importance)
-		}
-		return g.start.reduce(triangles)
+		return g.compare(g.start.reduce(triangles)).residuals()
 	}
-	var best *candidate
-	bestScore := math.Inf(1)
+	// The points that the last LOD missed are likely to be missed again, so they keep some of their importance.
+	for point, factor := range g.importance {
+		g.importance[point] = float32(math.Sqrt(float64(factor)))
+	}
+	var best *residuals
 	for range g.full.effort.rounds {
-		made := newSimplifier(g.full, importance).reduce(triangles)
-		found := g.meter.residuals(made)
-		if best == nil || found.score() < bestScore {
-			best = made
-			bestScore = found.score()
+		s := g.start.clone()
+		s.weigh(g.importance)
+		found := g.compare(s.reduce(triangles)).residuals()
+		if best == nil || found.score() < best.score() {
+			best = found
 		}
-		found.raiseImportance(importance)
+		found.raiseImportance(g.importance)
 	}
 	return best
 }

@@ -202,14 +202,29 @@ func TestInstancesShareTheirLODAndCountInTheBudget(t *testing.T) {
 	}
 }
 
-// farthest tries every triangle for every vertex.
+func posed(mesh model.Mesh) *posedMesh {
+	var triangles []triangle
+	for corners := range slices.Chunk(mesh.Indices, 3) {
+		triangles = append(triangles, triangle(corners))
+	}
+	return posedMeshes(newTopology(triangles, len(mesh.Positions)), [][]geom.Vec3f{mesh.Positions})[0]
+}
+
+// distanceTo tries every triangle.
+func distanceTo(mesh *posedMesh, p geom.Vec3) float64 {
+	best := math.Inf(1)
+	for index := range mesh.triangles {
+		found, _ := mesh.nearestOn(uint32(index), p)
+		best = min(best, found.squared)
+	}
+	return math.Sqrt(best)
+}
+
+// farthest returns the largest distance of a vertex from another mesh.
 func farthest(from, to model.Mesh) (worst float64) {
+	mesh := posed(to)
 	for _, position := range from.Positions {
-		best := math.Inf(1)
-		for corners := range slices.Chunk(to.Indices, 3) {
-			best = min(best, nearestOn(triangle(corners), to.Positions, position.Wide()).squared)
-		}
-		worst = max(worst, math.Sqrt(best))
+		worst = max(worst, distanceTo(mesh, position.Wide()))
 	}
 	return worst
 }
@@ -248,27 +263,6 @@ func TestADenseModelMeetsADistance(t *testing.T) {
 	some := model.Mesh{Positions: in.Geometry.Meshes[0].Positions[20000:21000]}
 	if found := farthest(some, mesh); found > outcome.Distance+1e-6 {
 		t.Errorf("a vertex is %g away, and %g was stated", found, outcome.Distance)
-	}
-}
-
-func TestNearestPointOfATriangle(t *testing.T) {
-	positions := []geom.Vec3f{{}, {X: 2}, {Y: 2}, {X: 1}}
-	for _, c := range []struct {
-		name    string
-		points  triangle
-		from    geom.Vec3
-		squared float64
-	}{
-		{"above the face", triangle{0, 1, 2}, geom.Vec3{X: 0.5, Y: 0.5, Z: 3}, 9},
-		{"past a corner", triangle{0, 1, 2}, geom.Vec3{X: -3, Y: -4}, 25},
-		{"past the first edge", triangle{0, 1, 2}, geom.Vec3{X: 1, Y: -1, Z: 1}, 2},
-		{"past the second edge", triangle{0, 1, 2}, geom.Vec3{X: -2, Y: 1}, 4},
-		{"past the far edge", triangle{0, 1, 2}, geom.Vec3{X: 2, Y: 2}, 2},
-		{"with no area", triangle{0, 3, 1}, geom.Vec3{X: 1.5, Y: 2}, 4},
-	} {
-		if got := nearestOn(c.points, positions, c.from).squared; math.Abs(got-c.squared) > 1e-12 {
-			t.Errorf("%s: got %g, want %g", c.name, got, c.squared)
-		}
 	}
 }
 

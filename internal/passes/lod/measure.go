@@ -9,94 +9,124 @@ import (
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
-// side is one of two surfaces that are compared, in every pose.
+// sample is where a surface's distance from another is taken.
+type sample struct {
+	// It lies at the mean of three points, so (a, a, a) is a corner, and (a, a, b) lies on an edge.
+	points triangle
+	// guess is a triangle of the other surface that is near it.
+	guess uint32
+}
+
+// side is one of two surfaces that are compared.
 type side struct {
-	triangles []triangle
-	trees     []*boxTree
-	// samples are where its distance from the other is taken. Each is the mean of three points, so (a, a, a) is a
-	// corner, and (a, a, b) lies on an edge. guesses holds, for each, a triangle of the other side that is near it.
-	samples []triangle
-	guesses []uint32
+	*topology
+	poses   []*posedMesh
+	samples []sample
 }
 
-func newSide(triangles []triangle, positions [][]geom.Vec3f) *side {
-	s := &side{triangles: triangles}
-	for _, posed := range positions {
-		s.trees = append(s.trees, newBoxTree(triangles, posed))
+// posedMeshes returns a surface in each pose. Their trees all take the order of the first.
+func posedMeshes(topology *topology, positions [][]geom.Vec3f) []*posedMesh {
+	poses := make([]*posedMesh, len(positions))
+	order := sync.OnceValue(func() []uint32 { return spatialOrder(topology.triangles, positions[0]) })
+	for k := range poses {
+		poses[k] = newPosedMesh(topology, positions[k], order)
 	}
-	return s
+	return poses
 }
 
-func (s *side) reserve(samples int) {
-	s.samples = make([]triangle, 0, samples)
-	s.guesses = make([]uint32, 0, samples)
+// comparison measures a candidate against LOD 0.
+type comparison struct {
+	full                 *surface
+	candidate            *candidate
+	original, simplified side
 }
 
-func (s *side) addSample(sample triangle, guess uint32) {
-	s.samples = append(s.samples, sample)
-	s.guesses = append(s.guesses, guess)
+func (g *generator) compare(made *candidate) *comparison {
+	c := &comparison{full: g.full, candidate: made}
+	c.original = side{topology: g.full.topology, poses: g.poses}
+	c.simplified.topology = newTopology(trianglesOf(made.corners, made.pointOf), len(g.full.points))
+	if g.full.effort.fits > 0 {
+		c.sampleAll()
+	} else {
+		c.sampleChanges()
+	}
+	c.setOffsets(made.offsets)
+	return c
 }
 
-// meter measures candidates against LOD 0.
-type meter struct {
-	full     *surface
-	original *side
+// setOffsets moves the candidate's points, in every pose.
+func (c *comparison) setOffsets(moved offsets) {
+	c.candidate.offsets = moved
+	positions := make([][]geom.Vec3f, len(c.full.positions))
+	parallel.For(len(positions), func(k int) { positions[k] = moved.applied(c.full, k) })
+	c.simplified.poses = posedMeshes(c.simplified.topology, positions)
 }
 
-func newMeter(full *surface) *meter { return &meter{full, newSide(full.triangles, full.positions)} }
-
-// sides returns LOD 0 and a candidate in their first poses, with their samples.
-func (m *meter) sides(c *candidate, poses int) (original, simplified *side) {
-	positions := make([][]geom.Vec3f, poses)
-	parallel.For(poses, func(k int) { positions[k] = c.offsets.applied(m.full, k) })
-	simplified = newSide(trianglesOf(c.corners, c.pointOf), positions)
-	original = &side{triangles: m.original.triangles, trees: m.original.trees}
-
-	// On a dense model, only the removed points and the centres of the changed triangles can be far off.
-	thorough := m.full.effort.fits > 0
-	triangleAt := slices.Repeat([]uint32{none}, len(m.full.points))
-	simplified.reserve(len(simplified.triangles))
-	for t, points := range simplified.triangles {
-		if thorough || points != original.triangles[c.sources[t]] {
-			simplified.addSample(points, c.sources[t])
-		}
-		for i, point := range points {
-			if thorough && triangleAt[point] == none {
-				simplified.addSample(triangle{point, point, point}, c.sources[t])
-			}
-			if thorough {
-				simplified.addSample(triangle{point, point, points[(i+1)%3]}, c.sources[t])
-			}
-			triangleAt[point] = uint32(t)
+// nearTriangles returns, for each point of LOD 0, a triangle of the candidate at the point that it was collapsed onto.
+func (c *comparison) nearTriangles() []uint32 {
+	near := make([]uint32, len(c.full.points))
+	for t := range c.simplified.triangles {
+		for _, point := range &c.simplified.triangles[t] {
+			near[point] = uint32(t)
 		}
 	}
-	sampled := make([]bool, len(m.full.points))
-	original.reserve(len(m.full.points))
-	guess := uint32(0)
-	for t, points := range original.triangles {
-		if int(guess)+1 < len(c.sources) && c.sources[guess] < uint32(t) {
-			guess++
-		}
-		if thorough {
-			original.addSample(points, guess)
-		}
+	for _, move := range slices.Backward(c.candidate.moves) {
+		near[move.point] = near[move.onto]
+	}
+	return near
+}
+
+// sampleAll samples both surfaces at their points and the centres of their triangles, and the candidate on its edges.
+func (c *comparison) sampleAll() {
+	near := c.nearTriangles()
+	c.original.samples = make([]sample, 0, len(c.original.triangles)+len(near))
+	for t, points := range c.original.triangles {
+		c.original.samples = append(c.original.samples, sample{points, near[points[0]]})
 		for _, point := range points {
-			if !sampled[point] && (thorough || triangleAt[point] == none) {
-				original.addSample(triangle{point, point, point}, guess)
+			if c.original.triangleAt(point) == uint32(t) {
+				c.original.samples = append(c.original.samples, sample{triangle{point, point, point}, near[point]})
 			}
-			sampled[point] = true
 		}
 	}
-	return original, simplified
+	c.simplified.samples = make([]sample, 0, 5*len(c.simplified.triangles))
+	for t, points := range c.simplified.triangles {
+		source := c.candidate.sources[t]
+		c.simplified.samples = append(c.simplified.samples, sample{points, source})
+		for i, point := range points {
+			if c.simplified.triangleAt(point) == uint32(t) {
+				c.simplified.samples = append(c.simplified.samples, sample{triangle{point, point, point}, c.original.triangleAt(point)})
+			}
+			c.simplified.samples = append(c.simplified.samples, sample{triangle{point, point, points[(i+1)%3]}, source})
+		}
+	}
+}
+
+// sampleChanges is for a dense model, on which only the removed points and the centres of the changed triangles can be far off.
+func (c *comparison) sampleChanges() {
+	c.original.samples = make([]sample, 0, len(c.candidate.moves))
+	for index, guess := range c.nearTriangles() {
+		point := uint32(index)
+		if c.simplified.triangleAt(point) == none && c.original.triangleAt(point) != none {
+			c.original.samples = append(c.original.samples, sample{triangle{point, point, point}, guess})
+		}
+	}
+	c.simplified.samples = make([]sample, 0, len(c.simplified.triangles))
+	for t, points := range c.simplified.triangles {
+		if source := c.candidate.sources[t]; points != c.original.triangles[source] {
+			c.simplified.samples = append(c.simplified.samples, sample{points, source})
+		}
+	}
 }
 
 // samplesInRun is how many samples one core takes at a time.
 const samplesInRun = 4096
 
+func (s *side) runs() int { return (len(s.samples) + samplesInRun - 1) / samplesInRun }
+
 // eachRun calls do for runs of samples, on all cores.
-func (s *side) eachRun(do func(start, end int)) {
-	parallel.For((len(s.samples)+samplesInRun-1)/samplesInRun, func(i int) {
-		do(i*samplesInRun, min((i+1)*samplesInRun, len(s.samples)))
+func (s *side) eachRun(do func(run int, samples []sample)) {
+	parallel.For(s.runs(), func(run int) {
+		do(run, s.samples[run*samplesInRun:min((run+1)*samplesInRun, len(s.samples))])
 	})
 }
 
@@ -111,14 +141,14 @@ func (s *side) farthest(other *side, least float64) float64 {
 		overall = max(overall, worst)
 		return overall
 	}
-	s.eachRun(func(start, end int) {
+	s.eachRun(func(_ int, samples []sample) {
 		worst := share(0)
-		for i := start; i < end; i++ {
-			guess := s.guesses[i]
-			for pose, tree := range other.trees {
-				found := tree.nearest(s.samples[i].centre(s.trees[pose].positions), guess, worst)
-				guess = found.triangle
-				worst = max(worst, found.squared)
+		for pose, mesh := range other.poses {
+			positions := s.poses[pose].positions
+			for _, sample := range samples {
+				if found := mesh.nearest(sample.points.centre(positions), sample.guess, worst); found.squared > worst {
+					worst = found.squared
+				}
 			}
 		}
 		share(worst)
@@ -127,7 +157,6 @@ func (s *side) farthest(other *side, least float64) float64 {
 }
 
 // worst returns the farthest that a sample of either surface is from the other, in any pose.
-func (m *meter) worst(c *candidate) float64 {
-	original, simplified := m.sides(c, len(m.full.positions))
-	return math.Sqrt(simplified.farthest(original, original.farthest(simplified, 0)))
+func (c *comparison) worst() float64 {
+	return math.Sqrt(c.simplified.farthest(&c.original, c.original.farthest(&c.simplified, 0)))
 }

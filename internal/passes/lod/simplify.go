@@ -11,14 +11,14 @@ import (
 // simplifier is a surface in the middle of its collapses. A collapse moves one point onto a neighbour.
 type simplifier struct {
 	full *surface
-	// corners and pointOf are the surface's, as the collapses have left them. triangles holds the corners' points,
-	// and a triangle that is gone has none as its first.
+	// corners, pointOf and the topology are the surface's, as the collapses have left them. A triangle that is gone
+	// has none as its first point, and its corners may still be in the lists.
 	corners, pointOf []uint32
-	triangles        []triangle
+	topology
 	// drawn counts the triangles that are left, as surface.drawn does.
 	drawn int
-	// Each point has a list of its corners, which may still hold those of triangles that are gone.
-	firstCorner, nextCorner []uint32
+	// moves lists the collapses so far.
+	moves []move
 
 	// quadrics holds one for each point and pose, by point. areas holds the area that they stand for.
 	quadrics []quadric
@@ -36,61 +36,65 @@ type collapse struct {
 	cost float32
 }
 
+// move is a collapse that was made.
+type move struct{ point, onto uint32 }
+
 var noCollapse = collapse{none, float32(math.Inf(1))}
 
-// newSimplifier starts from LOD 0. importance multiplies each point's quadrics.
-func newSimplifier(full *surface, importance []float32) *simplifier {
+// newSimplifier starts from LOD 0.
+func newSimplifier(full *surface) *simplifier {
 	points := len(full.points)
 	s := &simplifier{
-		full:        full,
-		corners:     slices.Clone(full.corners),
-		pointOf:     slices.Clone(full.pointOf),
-		triangles:   slices.Clone(full.triangles),
-		drawn:       full.drawn(full.corners),
-		firstCorner: slices.Repeat([]uint32{none}, points),
-		nextCorner:  make([]uint32, len(full.corners)),
-		quadrics:    make([]quadric, points*full.effort.fitPoses),
-		areas:       make([]float32, points),
-		onBorder:    make([]bool, points),
-		best:        make([]collapse, points),
-		stale:       slices.Repeat([]bool{true}, points),
-	}
-	for c := range s.corners {
-		s.link(uint32(c), s.triangles[c/3][c%3])
+		full:     full,
+		corners:  slices.Clone(full.corners),
+		pointOf:  slices.Clone(full.pointOf),
+		topology: full.topology.clone(),
+		drawn:    full.drawn(full.corners),
+		quadrics: make([]quadric, points*full.effort.fitPoses),
+		areas:    make([]float32, points),
+		onBorder: make([]bool, points),
+		best:     make([]collapse, points),
+		stale:    slices.Repeat([]bool{true}, points),
 	}
 	s.eachPoint(func(f *fan, point uint32) {
 		f.load(s, point)
-		s.startQuadrics(f, float64(importance[point]))
+		s.startQuadrics(f)
 		s.best[point] = s.cheapest(f)
 		s.stale[point] = false
 	})
 	return s
 }
 
-// clone returns a copy that collapses of s do not change, or nil for nil.
+// clone returns a copy that collapses of s do not change.
 func (s *simplifier) clone() *simplifier {
-	if s == nil {
-		return nil
-	}
 	return &simplifier{
-		full:        s.full,
-		corners:     slices.Clone(s.corners),
-		pointOf:     slices.Clone(s.pointOf),
-		triangles:   slices.Clone(s.triangles),
-		drawn:       s.drawn,
-		firstCorner: slices.Clone(s.firstCorner),
-		nextCorner:  slices.Clone(s.nextCorner),
-		quadrics:    slices.Clone(s.quadrics),
-		areas:       slices.Clone(s.areas),
-		onBorder:    s.onBorder,
-		best:        slices.Clone(s.best),
-		stale:       slices.Clone(s.stale),
+		full:     s.full,
+		corners:  slices.Clone(s.corners),
+		pointOf:  slices.Clone(s.pointOf),
+		topology: s.topology.clone(),
+		drawn:    s.drawn,
+		moves:    slices.Clone(s.moves),
+		quadrics: slices.Clone(s.quadrics),
+		areas:    slices.Clone(s.areas),
+		onBorder: s.onBorder,
+		best:     slices.Clone(s.best),
+		stale:    slices.Clone(s.stale),
 	}
 }
 
-func (s *simplifier) link(corner, point uint32) {
-	s.nextCorner[corner] = s.firstCorner[point]
-	s.firstCorner[point] = corner
+// weigh multiplies each point's quadrics by its importance. No collapse must have been made.
+func (s *simplifier) weigh(importance []float32) {
+	for point, factor := range importance {
+		if factor == 1 {
+			continue
+		}
+		quadrics := s.quadricsOf(uint32(point))
+		for k := range quadrics {
+			quadrics[k].diagonal = quadrics[k].diagonal.Wide().Scale(float64(factor)).Narrow()
+			quadrics[k].across = quadrics[k].across.Wide().Scale(float64(factor)).Narrow()
+		}
+		s.stale[point] = true
+	}
 }
 
 func (s *simplifier) quadricsOf(point uint32) []quadric {
@@ -116,6 +120,7 @@ func (s *simplifier) eachPoint(do func(scratch *fan, point uint32)) {
 // That avoids a priority queue, and lets the costs be found in parallel.
 func (s *simplifier) reduce(triangles int) *candidate {
 	var scratch fan
+	s.moves = slices.Grow(s.moves, max(min(s.drawn, len(s.triangles))-triangles, 0)/2)
 	for s.drawn > triangles {
 		s.eachPoint(func(f *fan, point uint32) {
 			f.load(s, point)
@@ -182,6 +187,7 @@ func (s *simplifier) apply(f *fan, onto uint32) {
 		return
 	}
 	s.drawn -= removed
+	s.moves = append(s.moves, move{f.point, onto})
 	matches := f.matchWedges(s, onto)
 	for _, blade := range f.blades {
 		s.stale[blade.next] = true
@@ -213,7 +219,7 @@ func (s *surface) between(from, to uint32, pose int) geom.Vec3 {
 
 func (s *simplifier) result() *candidate {
 	left := min(s.drawn, len(s.triangles))
-	c := &candidate{pointOf: slices.Clone(s.pointOf), onBorder: s.onBorder}
+	c := &candidate{pointOf: slices.Clone(s.pointOf), moves: s.moves, onBorder: s.onBorder}
 	c.corners = make([]uint32, 0, 3*left)
 	c.sources = make([]uint32, 0, left)
 	for t := range s.triangles {

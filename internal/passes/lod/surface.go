@@ -24,44 +24,39 @@ type surface struct {
 	wedges []wedge
 	// points holds the first wedge of each point, and pointOf the point of each wedge.
 	points, pointOf []uint32
-	// corners holds three wedges for each triangle, and triangles their points.
-	corners   []uint32
-	triangles []triangle
+	// corners holds three wedges for each triangle, and the topology their points.
+	corners []uint32
+	*topology
 	// copies counts how often each mesh is drawn: instances are simplified once, as their original.
 	copies []int
-	// matrices and positions hold, for each pose, those of the influences and of the points. The saved pose is first.
-	matrices  [][]geom.Affine
+	// positions holds those of the points in each pose. The saved pose is first.
 	positions [][]geom.Vec3f
+	// axes holds those of each point's skinning in each pose, if points are to be moved.
+	axes [][]axes
 	// normals holds each triangle's in the saved pose.
 	normals []geom.Vec3f
-	// attributes holds, for each mesh, those that a collapse should keep.
-	attributes []attributes
+	// uvs and colors hold each wedge's first, if some mesh has them and they are exported.
+	uvs    []geom.Vec2f
+	colors []geom.Vec4f
 	// size is the diagonal of the saved pose.
 	size float64
 }
 
-// attributes holds the first UVs and colours of a mesh, if it has them and they are exported.
-type attributes struct {
-	uvs    []geom.Vec2f
-	colors []geom.Vec4f
-}
-
 func newSurface(in *Input) *surface {
 	s := &surface{Input: in, copies: make([]int, len(in.Geometry.Meshes))}
-	s.attributes = make([]attributes, len(in.Geometry.Meshes))
-	for m, mesh := range in.Geometry.Meshes {
+	for m := range in.Geometry.Meshes {
 		s.copies[in.Geometry.Original(m)]++
-		if in.UVs {
-			s.attributes[m].uvs = mesh.UVs(0)
-		}
-		if in.Colors {
-			s.attributes[m].colors = mesh.Colors(0)
-		}
 	}
 	s.weld()
+	if in.UVs {
+		s.uvs = ofWedges(s, func(mesh *model.Mesh) []geom.Vec2f { return mesh.UVs(0) })
+	}
+	if in.Colors {
+		s.colors = ofWedges(s, func(mesh *model.Mesh) []geom.Vec4f { return mesh.Colors(0) })
+	}
 	s.effort = effortFor(len(s.corners) / 3)
 	s.pose()
-	s.triangles = trianglesOf(s.corners, s.pointOf)
+	s.topology = newTopology(trianglesOf(s.corners, s.pointOf), len(s.points))
 	s.normals = make([]geom.Vec3f, len(s.triangles))
 	parallel.Runs(len(s.normals), func(start, end int) {
 		for t := start; t < end; t++ {
@@ -103,6 +98,8 @@ func (s *surface) weld() {
 	s.points = make([]uint32, 0, vertices)
 	s.corners = make([]uint32, 0, indices)
 	w := welder{surface: s, table: make([]uint32, 1<<bits.Len(uint(vertices*3/2)))}
+	w.last = make([]uint32, 0, vertices)
+	w.earlier = make([]uint32, 0, vertices)
 	for m, mesh := range s.Geometry.Meshes {
 		if s.copies[m] == 0 {
 			continue
@@ -209,19 +206,22 @@ func (s *surface) pose() {
 		}
 	}
 	s.effort.fitPoses = min(s.effort.fitPoses, count)
-	s.matrices = make([][]geom.Affine, count)
 	s.positions = make([][]geom.Vec3f, count)
+	s.axes = make([][]axes, count)
 	order := s.Rig.Order()
 	parallel.For(count, func(k int) {
 		world := make(model.Pose, len(s.Rig.Nodes))
 		for _, n := range order {
 			world.Set(n, s.Rig.Nodes[n].Parent, s.Poses[k%len(s.Poses)][n])
 		}
-		s.matrices[k] = make([]geom.Affine, len(s.Skin.Influences))
+		matrices := make([]geom.Affine, len(s.Skin.Influences))
 		for i := range s.Skin.Influences {
-			s.matrices[k][i].SetMul(&world[s.Skin.Influences[i].Node], &s.Skin.Influences[i].Matrix)
+			matrices[i].SetMul(&world[s.Skin.Influences[i].Node], &s.Skin.Influences[i].Matrix)
 		}
-		s.positions[k] = s.posePoints(k)
+		s.positions[k] = s.posePoints(k, matrices)
+		if s.effort.fits > 0 {
+			s.axes[k] = s.skinningAxes(matrices)
+		}
 	})
 	box := geom.EmptyBox()
 	for _, position := range s.positions[0] {
@@ -231,7 +231,7 @@ func (s *surface) pose() {
 }
 
 // posePoints gives positions relative to the first, since a model may lie too far from the origin for float32.
-func (s *surface) posePoints(k int) []geom.Vec3f {
+func (s *surface) posePoints(k int, matrices []geom.Affine) []geom.Vec3f {
 	positions := make([]geom.Vec3f, len(s.points))
 	var origin geom.Vec3
 	for p, w := range s.points {
@@ -241,7 +241,7 @@ func (s *surface) posePoints(k int) []geom.Vec3f {
 				position = position.Add(delta.Position.Wide())
 			}
 		}
-		position = s.weights(w).Point(s.matrices[k], position)
+		position = s.weights(w).Point(matrices, position)
 		if p == 0 {
 			origin = position
 		}
