@@ -34,7 +34,8 @@ func TestAGroupByHand(t *testing.T) {
 	// The differences are 0, -1, 2^16 and 2^30, which have the codes 3, 2, 1 and 0.
 	want := []byte{0b0011_0101, 1, 0, 0, 2, 0, 0, 0, 0x80}
 	got := make([]byte, maxPacked(groupSize))
-	if got = got[:pack(got, words, earlier)]; !bytes.Equal(got, want) {
+	got = got[:pack(got, words, earlier)]
+	if !bytes.Equal(got, want) {
 		t.Errorf("got %x, want %x", got, want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	_ "image/gif" // to be converted
+	_ "image/png" // to be decoded
 	"slices"
 
 	_ "golang.org/x/image/bmp"  // to be converted

@@ -1,14 +1,14 @@
 // Package images makes the PNG and JPEG files of a glTF's textures: it converts other formats, packs channels,
 // turns heights into normals, and shrinks.
 //
-// Its filters, and the codecs that it uses, work on integers, so the bytes are the same on every platform.
+// Its filters work on integers, and no rounding in its codecs depends on the processor, so the bytes are the same on
+// every platform.
 package images
 
 import (
 	"bytes"
 	"image"
 	"image/jpeg"
-	"image/png"
 
 	"github.com/rigbuild/rigbuild/passes/model"
 )
@@ -84,11 +84,10 @@ func Make(recipe Recipe, sources [][]byte) (file []byte, mimeType string, err er
 
 // encode writes a JPEG file if that type is asked for, and else a PNG file.
 func encode(picture *image.NRGBA, mimeType string) ([]byte, string, error) {
-	var out bytes.Buffer
-	if mimeType == JPEG {
-		err := jpeg.Encode(&out, picture, &jpeg.Options{Quality: jpegQuality})
-		return out.Bytes(), JPEG, err
+	if mimeType != JPEG {
+		return encodePNG(picture), PNG, nil
 	}
-	err := png.Encode(&out, picture)
-	return out.Bytes(), PNG, err
+	var out bytes.Buffer
+	err := jpeg.Encode(&out, picture, &jpeg.Options{Quality: jpegQuality})
+	return out.Bytes(), JPEG, err
 }

@@ -76,7 +76,8 @@ func TestEachLaneHasItsOwnResult(t *testing.T) {
 		moved.Set(lane, &m)
 	}
 	var gap Floats
-	if gap.SetCubeGap(&moved, &still); gap != (Floats{0, 5, 2, 7}) {
+	gap.SetCubeGap(&moved, &still)
+	if gap != (Floats{0, 5, 2, 7}) {
 		t.Errorf("the cubes are %v apart", gap)
 	}
 	var box Box
