@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/rigbuild/rigbuild/internal/base/hugepages"
 	"github.com/rigbuild/rigbuild/internal/driver"
 )
 
@@ -20,13 +21,13 @@ func configureGC() {
 	}
 }
 
-var prepareHeap sync.Once
+var extendHugePages = sync.OnceFunc(hugepages.Extend)
 
-// prepareHeapFor readies the heap for the export of one source, in the background. Page faults are a quarter of the
-// time for a large one. A build of many sources gains nothing, since it reuses its memory.
+// prepareHeapFor readies the heap for the export of one large source. A build of many sources gains nothing from
+// that, since it reuses its memory.
 func prepareHeapFor(source string) {
-	const leastSize, heapPerByte, mostBytes = 2 << 20, 12, 1 << 30
+	const leastSize = 8 << 20
 	if info, err := os.Stat(source); err == nil && info.Size() >= leastSize {
-		go prepareHeap.Do(func() { useHugePages(min(heapPerByte*info.Size(), mostBytes)) })
+		extendHugePages()
 	}
 }

@@ -1,0 +1,6 @@
+//go:build !linux || !amd64
+
+package hugepages
+
+func adviseSmallFrame() {}
+func adviseLargeFrame() {}
