@@ -33,25 +33,32 @@ func (c Compression) Packing() *optimize.Packing {
 	return &optimize.Packing{RoundRotation: c.roundRotation, DeltaCoded: c == Meshopt}
 }
 
-// appendRotation appends four normalized shorts, or what the quaternion filter turns into them.
-func (c Compression) appendRotation(data []byte, q geom.Quat, bits optimize.Bits) []byte {
+// packRotation returns four normalized shorts, or what the quaternion filter turns into them.
+func (c Compression) packRotation(q geom.Quat, bits optimize.Bits) (shorts [4]int16) {
 	unit := q.Unit().Narrow()
 	components := [4]float32{unit.X, unit.Y, unit.Z, unit.W}
 	if c == Meshopt {
-		return meshopt.AppendQuaternion(data, components, int(bits))
+		return meshopt.PackQuaternion(components, int(bits))
 	}
-	for _, x := range components {
-		data = binary.LittleEndian.AppendUint16(data, uint16(int16(math.Round(float64(x)*math.MaxInt16))))
+	for i, x := range components {
+		shorts[i] = int16(math.Round(float64(x) * math.MaxInt16))
+	}
+	return shorts
+}
+
+func (c Compression) appendRotation(data []byte, q geom.Quat, bits optimize.Bits) []byte {
+	for _, short := range c.packRotation(q, bits) {
+		data = binary.LittleEndian.AppendUint16(data, uint16(short))
 	}
 	return data
 }
 
 func (c Compression) roundRotation(q geom.Quat, bits optimize.Bits) geom.Quat {
-	data := c.appendRotation(make([]byte, 0, 8), q, bits)
+	shorts := c.packRotation(q, bits)
 	if c == Meshopt {
-		meshopt.Unfilter(data, meshopt.Quaternion, len(data))
+		shorts = (*meshopt.PackedQuaternion)(&shorts).Unpack()
 	}
-	return geom.Quat{X: shortAt(data, 0), Y: shortAt(data, 1), Z: shortAt(data, 2), W: shortAt(data, 3)}.Unit()
+	return geom.Quat{X: float64(shorts[0]), Y: float64(shorts[1]), Z: float64(shorts[2]), W: float64(shorts[3])}.Unit()
 }
 
 // putDirection writes a normal or a tangent in four bytes, which turns it by about a degree at most.
@@ -65,10 +72,6 @@ func (c Compression) putDirection(into []byte, values []float32) {
 	for i, x := range direction {
 		into[i] = byte(int8(math.Round(float64(x) * math.MaxInt8)))
 	}
-}
-
-func shortAt(data []byte, i int) float64 {
-	return float64(int16(binary.LittleEndian.Uint16(data[2*i:])))
 }
 
 // grid is a power of two, to whose multiples numbers are rounded for the exponential filter.

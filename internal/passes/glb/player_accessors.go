@@ -76,7 +76,7 @@ func (e *elements) at(element, i int) float64 {
 	case unsignedShort:
 		value, one = float64(binary.LittleEndian.Uint16(data[2*i:])), math.MaxUint16
 	case signedShort:
-		value, one = shortAt(data, i), math.MaxInt16
+		value, one = float64(int16(binary.LittleEndian.Uint16(data[2*i:]))), math.MaxInt16
 	default:
 		value, one = float64(data[i]), math.MaxUint8
 	}

@@ -1,6 +1,7 @@
 package meshopt
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/bits"
 )
@@ -239,6 +240,7 @@ func smallestMode(group []byte) int {
 	return 2
 }
 
+// appendGroup takes the widths of version 0.
 func appendGroup(out, group []byte, width int) []byte {
 	switch width {
 	case 0:
@@ -246,14 +248,21 @@ func appendGroup(out, group []byte, width int) []byte {
 	case 8:
 		return append(out, group...)
 	}
-	packed := len(out)
-	out = append(out, make([]byte, width*groupSize/8)...)
-	sentinel := byte(1<<width - 1)
-	for i, delta := range group {
-		out[packed+i*width/8] |= min(delta, sentinel) << shiftOf(i, width)
-		if delta >= sentinel {
-			out = append(out, delta)
+	sentinel := uint32(1)<<width - 1
+	var packed uint64
+	var escaped [groupSize]byte
+	escapes := 0
+	for _, delta := range group {
+		packed = packed<<width | uint64(min(uint32(delta), sentinel))
+		escaped[escapes] = delta
+		if uint32(delta) >= sentinel {
+			escapes++
 		}
 	}
-	return out
+	if width == 2 {
+		out = binary.BigEndian.AppendUint32(out, uint32(packed))
+	} else {
+		out = binary.BigEndian.AppendUint64(out, packed)
+	}
+	return append(out, escaped[:escapes]...)
 }

@@ -22,12 +22,19 @@ func (e element) unsigned(i int) uint16 {
 	return le.Uint16(e[2*i:])
 }
 
-// set rounds a value. One that is not a number, which only damaged data gives, becomes 0 on every platform.
-func (e element) set(i int, value float64) {
-	var whole int32
+// round is math.Round with no branch on the value's sign or size. A value that is not a number, which only damaged
+// data gives, becomes 0 on every platform.
+func round(value float64) int32 {
+	const underHalf = 0.49999999999999994
 	if math.Abs(value) < math.MaxInt32 {
-		whole = int32(math.Round(value))
+		return int32(float64(value) + math.Copysign(underHalf, value))
 	}
+	return 0
+}
+
+// set rounds a value.
+func (e element) set(i int, value float64) {
+	whole := round(value)
 	if len(e) == 4 {
 		e[i] = byte(whole)
 	} else {
@@ -79,14 +86,12 @@ func decodeOctahedral(e element) {
 }
 
 func decodeQuaternion(e element) {
-	largest := int(e.unsigned(3) & 3)
-	scale := 1 / (math.Sqrt2 * float64(int16(e.unsigned(3)|3)))
-	x := e.signed(0) * scale
-	y := e.signed(1) * scale
-	z := e.signed(2) * scale
-	w := math.Sqrt(max(0, 1-sumOfSquares(x, y, z)))
-	for i, value := range [4]float64{w, x, y, z} {
-		e.set((largest+i)%4, value*math.MaxInt16)
+	var packed PackedQuaternion
+	for i := range packed {
+		packed[i] = int16(e.unsigned(i))
+	}
+	for i, value := range packed.Unpack() {
+		le.PutUint16(e[2*i:], uint16(value))
 	}
 }
 
@@ -129,24 +134,41 @@ func AppendOctahedral(out []byte, v [4]float32, stride, precision int) []byte {
 	return out
 }
 
-// AppendQuaternion appends a unit quaternion for the Quaternion filter, in 8 bytes, with a precision of 4 to 16 bits.
-// It may decode to its negative.
-func AppendQuaternion(out []byte, q [4]float32, precision int) []byte {
-	out = append(out, make([]byte, 8)...)
-	e := element(out[len(out)-8:])
-	largest := 0
-	for i := range q {
-		if math.Abs(float64(q[i])) > math.Abs(float64(q[largest])) {
-			largest = i
+// PackedQuaternion is an element for the Quaternion filter: the three smallest components, and then their unit
+// with the index of the largest in its two lowest bits.
+type PackedQuaternion [4]int16
+
+// PackQuaternion packs a unit quaternion with a precision of 4 to 16 bits. It may unpack to its negative.
+func PackQuaternion(q [4]float32, precision int) (packed PackedQuaternion) {
+	largest, magnitude := 0, uint32(0)
+	for i, x := range q {
+		// The bits order as the magnitudes do, and integers are compared with no branch.
+		if own := math.Float32bits(x) << 1; own > magnitude {
+			largest, magnitude = i, own
 		}
 	}
-	one := signedOne(precision)
-	scale := math.Copysign(math.Sqrt2*one, float64(q[largest]))
+	one := int32(1)<<(precision-1) - 1
+	scale := math.Copysign(math.Sqrt2*float64(one), float64(q[largest]))
 	for i := range 3 {
-		e.set(i, min(max(float64(q[(largest+1+i)%4])*scale, -one), one))
+		packed[i] = int16(min(max(round(float64(q[(largest+1+i)&3])*scale), -one), one))
 	}
-	e.set(3, float64(int(one)&^3|largest))
-	return out
+	packed[3] = int16(int(one)&^3 | largest)
+	return packed
+}
+
+// Unpack returns the four components as normalized shorts.
+func (p *PackedQuaternion) Unpack() (q [4]int16) {
+	largest := p[3] & 3
+	scale := 1 / (math.Sqrt2 * float64(p[3]|3))
+	x := float64(p[0]) * scale
+	y := float64(p[1]) * scale
+	z := float64(p[2]) * scale
+	w := math.Sqrt(max(0, 1-sumOfSquares(x, y, z)))
+	q[largest] = int16(round(w * math.MaxInt16))
+	q[(largest+1)&3] = int16(round(x * math.MaxInt16))
+	q[(largest+2)&3] = int16(round(y * math.MaxInt16))
+	q[(largest+3)&3] = int16(round(z * math.MaxInt16))
+	return q
 }
 
 const maxExponent = 100

@@ -77,7 +77,9 @@ func filterSample(random *rand.Rand, filter Filter, stride, bits int) sample {
 		case Octahedral:
 			filtered = AppendOctahedral(filtered, v, stride, bits)
 		case Quaternion:
-			filtered = AppendQuaternion(filtered, v, bits)
+			for _, short := range PackQuaternion(v, bits) {
+				filtered = le.AppendUint16(filtered, uint16(short))
+			}
 		case Exponential:
 			for _, x := range v {
 				filtered = AppendExponential(filtered, x, Exponent(x, bits))
@@ -235,4 +237,18 @@ func BenchmarkAttributes(b *testing.B) {
 			}
 		}
 	})
+}
+
+func TestRoundAgreesWithTheLibrary(t *testing.T) {
+	for _, whole := range []float64{0, 1, 2, 127, 32767, 1 << 30} {
+		half := whole + 0.5
+		for _, value := range []float64{whole, math.Nextafter(half, 0), half, math.Nextafter(half, math.Inf(1))} {
+			if want := int32(math.Round(value)); round(value) != want || round(-value) != -want {
+				t.Errorf("±%v became %d and %d, want ±%d", value, round(value), round(-value), want)
+			}
+		}
+	}
+	if got := round(math.NaN()); got != 0 {
+		t.Errorf("NaN became %d, want 0", got)
+	}
 }
