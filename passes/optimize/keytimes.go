@@ -28,7 +28,7 @@ type trackPacker struct {
 	even  [len(strides)][]uint32
 	own   []uint32
 	best  packedTrack
-	// reach is the track's largest coordinate.
+	// reach is the largest coordinate of a position or scale.
 	reach float64
 	// bytes is about what the clip's tracks cost so far.
 	bytes float64
@@ -60,8 +60,8 @@ func (p *trackPacker) choose(allowed float64) packedTrack {
 	const skipShare = 0.9 // the rest is for rounding
 	p.allowAll(float64(skipShare * allowed))
 	p.reach = 0
-	for _, value := range p.values {
-		p.reach = max(p.reach, vectorOf(geom.Quatf(value).Wide()).MaxAbs())
+	for i := 0; i < len(p.values) && p.grids != nil; i++ {
+		p.reach = max(p.reach, vectorOf(geom.Quatf(p.values[i]).Wide()).MaxAbs())
 	}
 	p.best = packedTrack{bytes: math.Inf(1)}
 	for _, points := range p.even {

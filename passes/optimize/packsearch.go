@@ -7,11 +7,12 @@ import (
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
-// searchGains packs a clip several times, and keeps the smallest result that is within maxError. The errors of tracks
+// searchGains packs a clip until it is within maxError, and keeps the smallest such result. The errors of tracks
 // seldom all point one way, so only the measurement can say how much each bone may have.
 func (r *reducer) searchGains(keys *Keys, maxError float64) {
 	const (
-		fineTries = 3
+		// A first try that uses less than wellSpent of maxError is worth a second. Any other would save about 1%.
+		wellSpent = 0.7
 		lastTry   = 7
 	)
 	for b := range r.bones {
@@ -35,10 +36,11 @@ func (r *reducer) searchGains(keys *Keys, maxError float64) {
 			keys.Stepped = append(keys.Stepped[:0], r.stepped...)
 			keys.Bits = append(keys.Bits[:0], r.bits...)
 		}
-		if fits && r.packer.bytes == 0 || try >= fineTries-1 && !math.IsInf(fewestBytes, 1) {
+		canShrink := try == 0 && r.packer.bytes > 0 && trial.Error.Distance < wellSpent*maxError
+		if !math.IsInf(fewestBytes, 1) && !canShrink {
 			return
 		}
-		r.adjustGains(maxError, 0.9-float64(0.1*float64(try)))
+		r.adjustGains(maxError, 0.75-float64(0.06*float64(try)))
 	}
 }
 

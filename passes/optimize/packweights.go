@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rigbuild/rigbuild/passes/geom"
+	"github.com/rigbuild/rigbuild/passes/internal/lanes"
 	"github.com/rigbuild/rigbuild/passes/model"
 )
 
@@ -76,24 +77,30 @@ func MeasureSpreads(clip *model.Clip, blends *BlendPairs) []Spread {
 	e.source.start(clip, blends.Nodes)
 	e.startWeights(&blends.Probes)
 	origins := blends.origins()
-	spreads := make([]Spread, len(blends.Pairs)) // squared, until the end
+	spreads := make([]Spread, len(blends.Pairs))
+	var distances lanes.Floats
 	for b := range blocks(0, clip.Samples()) {
 		e.source.pose(b)
 		e.poseSlots()
 		for i, pair := range blends.Pairs {
+			from, to := &e.slots[pair[0]], &e.slots[pair[1]]
+			if b.samples[0] > 0 && !from.varies && !to.varies {
+				continue
+			}
+			spread := &spreads[i]
+			for side, slot := range pair {
+				distances.SetBallGap(&from.world, &to.world, &origins[slot], 1, 0)
+				spread.AtOrigin[side] = max(spread.AtOrigin[side], slices.Max(distances[:b.count]))
+			}
 			for lane := range b.count {
-				gap := e.slots[pair[0]].world.At(lane).Sub(e.slots[pair[1]].world.At(lane))
-				for side, slot := range pair {
-					moved := gap.Point(origins[slot])
-					spreads[i].AtOrigin[side] = max(spreads[i].AtOrigin[side], moved.Dot(moved))
+				gap := geom.Affine{
+					X: from.world.X.At(lane).Sub(to.world.X.At(lane)),
+					Y: from.world.Y.At(lane).Sub(to.world.Y.At(lane)),
+					Z: from.world.Z.At(lane).Sub(to.world.Z.At(lane)),
 				}
-				spreads[i].PerUnit = max(spreads[i].PerUnit, gap.Stretch())
+				spread.PerUnit = max(spread.PerUnit, gap.Stretch())
 			}
 		}
-	}
-	for i := range spreads {
-		at := &spreads[i].AtOrigin
-		at[0], at[1] = math.Sqrt(at[0]), math.Sqrt(at[1])
 	}
 	return spreads
 }
