@@ -12,8 +12,10 @@ const (
 	seamWeight   = 1
 	// lengthWeight charges for any move. It favours short edges on flat parts, and keeps the tips of spikes.
 	lengthWeight = 0.002
-	slideWeight  = 0.2
-	colorWeight  = 0.05
+	// importantLengthWeight is added to that for each unit of a point's importance over 1.
+	importantLengthWeight = 0.005
+	slideWeight           = 0.2
+	colorWeight           = 0.05
 )
 
 // maxBlades is the largest fan that is collapsed. A larger one waits until its neighbours' collapses have shrunk it,

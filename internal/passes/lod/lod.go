@@ -78,9 +78,9 @@ func effortFor(triangles int) effort {
 	afford := func(budget, least, most int) int { return min(max(budget/max(triangles, 1), least), most) }
 	e := effort{
 		poses:      afford(800_000, 3, MaxPoses),
-		fitPoses:   afford(300_000, 3, 16),
+		fitPoses:   afford(300_000, 3, 24),
 		rounds:     afford(60_000, 1, 3),
-		fits:       afford(100_000, 0, 3),
+		fits:       afford(100_000, 0, 4),
 		batchShare: 0.1,
 	}
 	if e.rounds == 1 {

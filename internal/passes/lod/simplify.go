@@ -82,15 +82,17 @@ func (s *simplifier) clone() *simplifier {
 	}
 }
 
-// weigh multiplies each point's quadrics by its importance. No collapse must have been made.
+// weigh multiplies each point's quadrics by its importance. An important point also pays more for any move, since
+// the planes of a thin part do not hold its tip. No collapse must have been made.
 func (s *simplifier) weigh(importance []float32) {
 	for point, factor := range importance {
 		if factor == 1 {
 			continue
 		}
+		anyMove := geom.Splat(float64(s.areas[point])).Scale(importantLengthWeight * float64(factor-1))
 		quadrics := s.quadricsOf(uint32(point))
 		for k := range quadrics {
-			quadrics[k].diagonal = quadrics[k].diagonal.Wide().Scale(float64(factor)).Narrow()
+			quadrics[k].diagonal = quadrics[k].diagonal.Wide().Scale(float64(factor)).Add(anyMove).Narrow()
 			quadrics[k].across = quadrics[k].across.Wide().Scale(float64(factor)).Narrow()
 		}
 		s.stale[point] = true
