@@ -47,18 +47,22 @@ func (o offsets) applied(full *surface, pose int) []geom.Vec3f {
 	return positions
 }
 
-// fit moves the candidate's points toward LOD 0, and keeps the best of its passes. r is then out of date.
+// fit moves the candidate's points toward LOD 0, and keeps the best of its passes. r may then be out of date.
 func (r *residuals) fit() {
 	best, bestScore := r.candidate.offsets, r.score()
+	lastIsBest := true
 	for pass := 0; pass < r.full.effort.fits && r.mean > 0; pass++ {
 		r.setOffsets(r.fitted())
 		r.update()
-		if r.score() < bestScore {
+		lastIsBest = r.score() < bestScore
+		if lastIsBest {
 			best = r.candidate.offsets
 			bestScore = r.score()
 		}
 	}
-	r.setOffsets(best)
+	if !lastIsBest {
+		r.setOffsets(best)
+	}
 }
 
 // pull sums what the samples round a point ask of its offset, as the normal equations of a least-squares fit.
@@ -84,38 +88,37 @@ func (r *residuals) fitted() offsets {
 // pulls sums the samples of both surfaces in all poses, the far ones with the most weight.
 func (r *residuals) pulls() []pull {
 	pulls := make([]pull, len(r.full.points))
-	// add asks that the spot with some shares of three points move by a gap.
-	add := func(found *residual, points triangle, shares [3]float32, gap geom.Vec3, on *posedMesh) {
-		direction := gap.Unit()
-		if found.squared < 1e-4*r.mean { // a tiny gap has no reliable direction
-			direction = on.triangles[found.triangle].normal(on.positions).Unit()
-		}
-		weight := float64(found.weight) * (1 + found.squared/(4*r.mean))
-		for i, point := range points {
-			inMesh := r.full.axes[found.pose][point].transposed(direction)
-			share := weight * float64(shares[i])
-			pulls[point].stiffness.addOuter(inMesh, share)
-			pulls[point].force = pulls[point].force.Add(inMesh.Scale(share * gap.Dot(direction)))
-		}
-	}
-	for _, run := range r.toSimplified {
-		for i := range run {
-			found := &run[i]
-			original, simplified := r.original.poses[found.pose], r.simplified.poses[found.pose]
-			gap := r.original.samples[found.sample].points.centre(original.positions).Sub(simplified.position(found.hit))
-			add(found, simplified.triangles[found.triangle], [3]float32{1 - found.u - found.v, found.u, found.v}, gap, simplified)
-		}
-	}
-	for _, run := range r.toOriginal {
-		for i := range run {
-			found := &run[i]
-			original, simplified := r.original.poses[found.pose], r.simplified.poses[found.pose]
-			points := r.simplified.samples[found.sample].points
-			gap := original.position(found.hit).Sub(points.centre(simplified.positions))
-			add(found, points, [3]float32{1.0 / 3, 1.0 / 3, 1.0 / 3}, gap, original)
+	for _, run := range r.runs {
+		for i := range run.found {
+			r.addPull(pulls, &run, &run.found[i])
 		}
 	}
 	return pulls
+}
+
+// addPull asks that the candidate's end of a residual move to LOD 0's.
+func (r *residuals) addPull(pulls []pull, run *residualRun, found *residual) {
+	hitMesh := run.to.poses[found.pose]
+	points := run.samples[found.sample].points
+	gap := hitMesh.position(found.hit).Sub(points.centre(run.from.poses[found.pose].positions))
+	shares := [3]float32{1.0 / 3, 1.0 / 3, 1.0 / 3}
+	if run.to == &r.simplified {
+		points = hitMesh.triangles[found.triangle]
+		gap = gap.Scale(-1)
+		shares = [3]float32{1 - found.u - found.v, found.u, found.v}
+	}
+	direction := gap.Unit()
+	if found.squared < 1e-4*r.mean { // a tiny gap has no reliable direction
+		direction = hitMesh.triangles[found.triangle].normal(hitMesh.positions).Unit()
+	}
+	weight := float64(found.weight) * (1 + found.squared/(4*r.mean))
+	distance := gap.Dot(direction)
+	for i, point := range points {
+		inMesh := r.full.axes[found.pose][point].transposed(direction)
+		share := weight * float64(shares[i])
+		pulls[point].stiffness.addOuter(inMesh, share)
+		pulls[point].force = pulls[point].force.Add(inMesh.Scale(share * distance))
+	}
 }
 
 // solve returns the step that the pull asks for. Damping holds the point in the directions that no sample cares about,

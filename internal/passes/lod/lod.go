@@ -110,6 +110,8 @@ type generator struct {
 	poses []*posedMesh
 	// start is LOD 0 or, if there is one round, the last LOD, from which the next continues.
 	start *simplifier
+	// round is the memory of each round.
+	round simplifier
 	// importance multiplies each point's quadrics, if there are several rounds.
 	importance []float32
 }
@@ -147,7 +149,7 @@ func (g *generator) collapse(triangles int) *residuals {
 	}
 	var best *residuals
 	for range g.full.effort.rounds {
-		s := g.start.clone()
+		s := g.start.copyInto(&g.round)
 		s.weigh(g.importance)
 		found := g.compare(s.reduce(triangles)).residuals()
 		if best == nil || found.score() < best.score() {
@@ -166,7 +168,7 @@ func (g *generator) within(distance float64, most int) *candidate {
 		// The count can be anywhere over several powers of ten, so halve its logarithm.
 		triangles := max(int(math.Sqrt(float64(max(tooFew, enough/16))*float64(enough))), tooFew+1)
 		before := g.start
-		g.start = before.clone()
+		g.start = before.copyInto(new(simplifier))
 		made := g.withTriangles(triangles)
 		if made.distance <= distance {
 			best = made

@@ -121,13 +121,10 @@ func (c *comparison) sampleChanges() {
 // samplesInRun is how many samples one core takes at a time.
 const samplesInRun = 4096
 
-func (s *side) runs() int { return (len(s.samples) + samplesInRun - 1) / samplesInRun }
-
 // eachRun calls do for runs of samples, on all cores.
-func (s *side) eachRun(do func(run int, samples []sample)) {
-	parallel.For(s.runs(), func(run int) {
-		do(run, s.samples[run*samplesInRun:min((run+1)*samplesInRun, len(s.samples))])
-	})
+func (s *side) eachRun(do func(samples []sample)) {
+	runs := slices.Collect(slices.Chunk(s.samples, samplesInRun))
+	parallel.For(len(runs), func(i int) { do(runs[i]) })
 }
 
 // farthest returns the largest squared distance of any sample from the other side, or least if that is more.
@@ -141,7 +138,7 @@ func (s *side) farthest(other *side, least float64) float64 {
 		overall = max(overall, worst)
 		return overall
 	}
-	s.eachRun(func(_ int, samples []sample) {
+	s.eachRun(func(samples []sample) {
 		worst := share(0)
 		for pose, mesh := range other.poses {
 			positions := s.poses[pose].positions

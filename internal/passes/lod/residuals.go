@@ -3,13 +3,15 @@ package lod
 import (
 	"math"
 	"slices"
+
+	"github.com/rigbuild/rigbuild/internal/base/parallel"
 )
 
 // residuals holds how far the samples of LOD 0 and of a candidate are from the other surface.
 type residuals struct {
 	*comparison
-	// toSimplified and toOriginal hold the residuals of each run of the other side's samples.
-	toSimplified, toOriginal [][]residual
+	// runs holds those of LOD 0's samples, and then those of the candidate's.
+	runs []residualRun
 	// worst and mean are squared distances.
 	worst, mean float64
 }
@@ -17,10 +19,11 @@ type residuals struct {
 // residual is the point of the other surface that is nearest to a sample in a pose.
 type residual struct {
 	hit
-	sample uint32
-	pose   uint16
+	// sample is its index in the run.
+	sample uint16
+	pose   uint8
 	// weight counts the poses that it stands for.
-	weight uint16
+	weight uint8
 }
 
 // residuals measures the candidate as it is now.
@@ -28,8 +31,11 @@ func (c *comparison) residuals() *residuals {
 	c.original.improveGuesses(&c.simplified)
 	c.simplified.improveGuesses(&c.original)
 	r := &residuals{comparison: c}
-	r.toSimplified = make([][]residual, c.original.runs())
-	r.toOriginal = make([][]residual, c.simplified.runs())
+	for _, sides := range [...][2]*side{{&c.original, &c.simplified}, {&c.simplified, &c.original}} {
+		for samples := range slices.Chunk(sides[0].samples, samplesInRun) {
+			r.runs = append(r.runs, residualRun{from: sides[0], to: sides[1], samples: samples})
+		}
+	}
 	r.update()
 	return r
 }
@@ -37,7 +43,7 @@ func (c *comparison) residuals() *residuals {
 // improveGuesses finds the nearest triangles in the saved pose. Most are the nearest in all poses.
 func (s *side) improveGuesses(other *side) {
 	positions, mesh := s.poses[0].positions, other.poses[0]
-	s.eachRun(func(_ int, samples []sample) {
+	s.eachRun(func(samples []sample) {
 		sum := 0.0
 		for i := range samples {
 			twiceTheUsual := 4 * sum / float64(i+1) // squared
@@ -48,84 +54,93 @@ func (s *side) improveGuesses(other *side) {
 	})
 }
 
-// update measures again, after the candidate's points were moved.
-func (r *residuals) update() {
-	r.worst = 0
-	r.mean = 0
-	r.find(r.toSimplified, &r.original, &r.simplified)
-	r.find(r.toOriginal, &r.simplified, &r.original)
-}
-
-func (r *residuals) find(runs [][]residual, from, to *side) {
-	from.eachRun(func(run int, samples []sample) {
-		finder := residualFinder{from: from, to: to, start: run * samplesInRun, worst: r.worst, found: runs[run][:0]}
-		finder.addRun(samples)
-		runs[run] = finder.found
-	})
-	sum := 0.0
-	for _, run := range runs {
-		for i := range run {
-			sum += float64(run[i].squared * float64(run[i].weight))
-			if run[i].squared > r.worst {
-				r.worst = run[i].squared
-			}
-		}
-	}
-	r.mean += sum / float64(2*len(from.poses)*len(from.samples))
-}
-
-// residualFinder finds the residuals of one run of samples.
-type residualFinder struct {
-	from, to *side
-	// start is the index of the run's first sample.
-	start int
-	found []residual
-	// worst is the largest squared distance so far.
-	worst float64
-}
-
 const (
-	// posesOfSample is how many poses a sample is taken in. Its neighbours take the others.
+	// posesOfSample is how many poses a sample is taken in at first. Its neighbours take the others.
 	posesOfSample = 4
 	// A sample is taken in all poses if its squared distance is over farShare of the worst, and the whole of
 	// the other surface is searched if it is over searchShare.
-	farShare, searchShare = 0.1, 0.8
+	farShare, searchShare = 0.2, 0.8
 )
 
-func (f *residualFinder) addRun(samples []sample) {
-	poses := len(f.from.poses)
-	stride := (poses + posesOfSample - 1) / posesOfSample
-	f.found = slices.Grow(f.found, len(samples)*(posesOfSample+1))
-	var farthest [samplesInRun]float64
-	for pose := range poses {
-		for i := pose % stride; i < len(samples); i += stride {
-			farthest[i] = max(farthest[i], f.add(f.start+i, pose))
+// update measures again, after the candidate's points were moved.
+func (r *residuals) update() {
+	parallel.For(len(r.runs), func(i int) { r.runs[i].takeSomePoses() })
+	r.summarise()
+	parallel.For(len(r.runs), func(i int) { r.runs[i].completeFarSamples(r.worst) })
+	r.summarise()
+}
+
+// summarise finds the worst, and a mean in which both sides count alike.
+func (r *residuals) summarise() {
+	r.worst = 0
+	r.mean = 0
+	for _, run := range r.runs {
+		sum := 0.0
+		for i := range run.found {
+			sum += float64(run.found[i].squared * float64(run.found[i].weight))
+		}
+		r.worst = max(r.worst, run.worst)
+		r.mean += sum / float64(2*len(run.from.poses)*len(run.from.samples))
+	}
+}
+
+// residualRun holds the residuals of some samples, which one core finds.
+type residualRun struct {
+	from, to *side
+	samples  []sample
+	found    []residual
+	// worst is the largest squared distance known.
+	worst float64
+}
+
+// stride is the step between the poses that a sample is first taken in, and between the samples of a pose.
+func (r *residualRun) stride() int { return (len(r.from.poses) + posesOfSample - 1) / posesOfSample }
+
+func (r *residualRun) takeSomePoses() {
+	stride := r.stride()
+	r.found = slices.Grow(r.found[:0], len(r.samples)*(posesOfSample+1))
+	r.worst = 0
+	for pose := range r.from.poses {
+		for i := pose % stride; i < len(r.samples); i += stride {
+			r.add(i, pose, stride)
 		}
 	}
-	far := farShare * f.worst
-	for i := range f.found {
-		if farthest[int(f.found[i].sample)-f.start] <= far {
-			f.found[i].weight = uint16(stride)
+}
+
+// completeFarSamples takes the far samples in the other poses too. worst is that of all runs.
+func (r *residualRun) completeFarSamples(worst float64) {
+	r.worst = worst
+	var isFar [samplesInRun]bool
+	var far []int
+	for _, found := range r.found {
+		if found.squared > farShare*worst && !isFar[found.sample] {
+			isFar[found.sample] = true
+			far = append(far, int(found.sample))
 		}
 	}
-	for i := range samples {
-		for pose := 0; pose < poses && farthest[i] > far; pose++ {
-			if pose%stride != i%stride {
-				f.add(f.start+i, pose)
+	for i := range r.found {
+		if isFar[r.found[i].sample] {
+			r.found[i].weight = 1
+		}
+	}
+	stride := r.stride()
+	r.found = slices.Grow(r.found, len(far)*(len(r.from.poses)-len(r.from.poses)/stride))
+	for pose := range r.from.poses {
+		for _, i := range far {
+			if i%stride != pose%stride {
+				r.add(i, pose, 1)
 			}
 		}
 	}
 }
 
-// add returns the squared distance of the new residual.
-func (f *residualFinder) add(index, pose int) float64 {
-	s := &f.from.samples[index]
-	found := f.to.poses[pose].locallyNearest(s.points.centre(f.from.poses[pose].positions), s.guess, searchShare*f.worst)
-	f.found = append(f.found, residual{found, uint32(index), uint16(pose), 1})
-	if found.squared > f.worst {
-		f.worst = found.squared
+func (r *residualRun) add(index, pose, weight int) {
+	s := &r.samples[index]
+	found := r.to.poses[pose].locallyNearest(s.points.centre(r.from.poses[pose].positions), s.guess, searchShare*r.worst)
+	r.found = append(r.found, residual{found, uint16(index), uint8(pose), uint8(weight)})
+	if found.squared > r.worst {
+		r.worst = found.squared
 	}
-	return found.squared
 }
 
 // score is lower for a better candidate. The mean distance is typically a fifth of the worst.
@@ -135,22 +150,17 @@ func (r *residuals) score() float64 { return math.Sqrt(r.worst) + float64(2*math
 func (r *residuals) raiseImportance(importance []float32) {
 	usual := 9 * r.mean // three times the mean distance
 	missed := make([]float64, len(importance))
-	note := func(points triangle, squared float64) {
-		for _, point := range points {
-			missed[point] = max(missed[point], squared)
-		}
-	}
-	for _, run := range r.toSimplified {
-		for _, found := range run {
-			if found.squared > usual {
-				note(r.original.samples[found.sample].points, found.squared)
+	for _, run := range r.runs {
+		for _, found := range run.found {
+			if found.squared <= usual {
+				continue
 			}
-		}
-	}
-	for _, run := range r.toOriginal {
-		for _, found := range run {
-			if found.squared > usual {
-				note(r.original.triangles[found.triangle], found.squared)
+			points := run.samples[found.sample].points
+			if run.to == &r.original {
+				points = r.original.triangles[found.triangle]
+			}
+			for _, point := range points {
+				missed[point] = max(missed[point], found.squared)
 			}
 		}
 	}

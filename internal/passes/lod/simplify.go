@@ -65,21 +65,22 @@ func newSimplifier(full *surface) *simplifier {
 	return s
 }
 
-// clone returns a copy that collapses of s do not change.
-func (s *simplifier) clone() *simplifier {
-	return &simplifier{
+// copyInto makes other a copy that collapses of s do not change, in the memory that it has.
+func (s *simplifier) copyInto(other *simplifier) *simplifier {
+	*other = simplifier{
 		full:     s.full,
-		corners:  slices.Clone(s.corners),
-		pointOf:  slices.Clone(s.pointOf),
+		corners:  append(other.corners[:0], s.corners...),
+		pointOf:  append(other.pointOf[:0], s.pointOf...),
 		topology: s.topology.clone(),
 		drawn:    s.drawn,
-		moves:    slices.Clone(s.moves),
-		quadrics: slices.Clone(s.quadrics),
-		areas:    slices.Clone(s.areas),
+		moves:    slices.Clone(s.moves), // a candidate may hold the other's
+		quadrics: append(other.quadrics[:0], s.quadrics...),
+		areas:    append(other.areas[:0], s.areas...),
 		onBorder: s.onBorder,
-		best:     slices.Clone(s.best),
-		stale:    slices.Clone(s.stale),
+		best:     append(other.best[:0], s.best...),
+		stale:    append(other.stale[:0], s.stale...),
 	}
+	return other
 }
 
 // weigh multiplies each point's quadrics by its importance. An important point also pays more for any move, since
