@@ -168,7 +168,9 @@ func (g *generator) within(distance float64, most int) *candidate {
 		// The count can be anywhere over several powers of ten, so halve its logarithm.
 		triangles := max(int(math.Sqrt(float64(max(tooFew, enough/16))*float64(enough))), tooFew+1)
 		before := g.start
-		g.start = before.copyInto(new(simplifier))
+		if g.full.effort.rounds == 1 { // a try then collapses start itself
+			g.start = before.copyInto(new(simplifier))
+		}
 		made := g.withTriangles(triangles)
 		if made.distance <= distance {
 			best = made
