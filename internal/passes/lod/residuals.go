@@ -98,7 +98,7 @@ func (r *residualRun) stride() int { return (len(r.from.poses) + posesOfSample -
 
 func (r *residualRun) takeSomePoses() {
 	stride := r.stride()
-	r.found = slices.Grow(r.found[:0], len(r.samples)*(posesOfSample+1))
+	r.found = slices.Grow(r.found[:0], len(r.samples)*min(len(r.from.poses), posesOfSample+1))
 	r.worst = 0
 	for pose := range r.from.poses {
 		for i := pose % stride; i < len(r.samples); i += stride {
