@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/rigbuild/rigbuild/internal/base/flat"
 	"github.com/rigbuild/rigbuild/internal/base/parallel"
@@ -178,6 +179,16 @@ func appendTriangles(out, indices []uint32, base uint32, mirrored []bool) []uint
 	return out
 }
 
+// weldScratch is memory that one batch after another uses.
+type weldScratch struct {
+	// table holds one more than a kept vertex's index, under the high bits of its hash. Those avoid most comparisons.
+	table []uint32
+	// remap holds each vertex's hash, and then its new index. Hashing ahead lets the look-ups, which miss the cache, overlap.
+	remap []uint32
+}
+
+var weldScratches = sync.Pool{New: func() any { return new(weldScratch) }}
+
 // dropRepeats keeps the first of each set of equal vertices, at the front of packed. The hash's seed cannot change which.
 func dropRepeats(batch *Batch, packed []byte) {
 	count := batch.Vertices
@@ -189,24 +200,30 @@ func dropRepeats(batch *Batch, packed []byte) {
 
 	seed := maphash.MakeSeed()
 	mask := uint32(1)<<bits.Len(uint(count*3/2)) - 1
-	table := make([]uint32, mask+1) // one more than a kept vertex's index
-	// remap holds each vertex's first slot in the table, and then its new index. Hashing ahead lets the look-ups,
-	// which miss the cache, overlap.
-	remap := make([]uint32, count)
+	scratch := weldScratches.Get().(*weldScratch)
+	defer weldScratches.Put(scratch)
+	scratch.table = parallel.Resize(scratch.table, int(mask)+1)
+	scratch.remap = sized(scratch.remap, count)
+	table := scratch.table
+	remap := scratch.remap
 	parallel.Runs(count, func(start, end int) {
 		for v := start; v < end; v++ {
 			hash := maphash.Bytes(seed, vertex(uint32(v)))
 			if skinned {
 				hash ^= maphash.Comparable(seed, weights[v]) >> 1
 			}
-			remap[v] = uint32(hash) & mask
+			remap[v] = uint32(hash)
 		}
 	})
 	kept := uint32(0)
 	for v := range uint32(count) {
-		slot := remap[v]
+		slot := remap[v] & mask
+		tag := remap[v] &^ mask
 		for ; table[slot] != 0; slot = (slot + 1) & mask {
-			other := table[slot] - 1
+			if table[slot]&^mask != tag {
+				continue
+			}
+			other := table[slot]&mask - 1
 			same := bytes.Equal(vertex(other), vertex(v)) && (!skinned || weights[other] == weights[v])
 			if same && (further == nil || further[other] == further[v]) {
 				break
@@ -223,9 +240,9 @@ func dropRepeats(batch *Batch, packed []byte) {
 				further[kept] = further[v]
 			}
 			kept++
-			table[slot] = kept
+			table[slot] = tag | kept
 		}
-		remap[v] = table[slot] - 1
+		remap[v] = table[slot]&mask - 1
 	}
 	if int(kept) == count {
 		return

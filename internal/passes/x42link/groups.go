@@ -71,15 +71,22 @@ func (l *linker) fillGroup(slotOf *[]uint8, g int) {
 	if *slotOf == nil {
 		*slotOf = make([]uint8, len(l.Binding.Influences))
 	}
+	slots := *slotOf
 	for slot, influence := range group.Influences {
-		(*slotOf)[influence] = uint8(slot)
+		slots[influence] = uint8(slot)
 	}
+	batch := &l.Batches[group.Batch]
 	out.Weights = make([]x42.Weights, len(ordered.Vertices))
 	for v, from := range ordered.Vertices {
-		w := l.Batches[group.Batch].WeightsOf(from)
-		for i := range w.Count() {
-			out.Weights[v].Slot[i] = (*slotOf)[w.Influence[i]]
-			out.Weights[v].Weight[i] = uint8(w.Weight[i])
+		w := batch.WeightsOf(from)
+		stored := &out.Weights[v]
+		for i, weight := range w.Weight {
+			slot := slots[w.Influence[i]]
+			if weight == 0 {
+				slot = 0
+			}
+			stored.Slot[i] = slot
+			stored.Weight[i] = uint8(weight)
 		}
 	}
 }

@@ -4,11 +4,12 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/rigbuild/rigbuild/internal/base/parallel"
 	"github.com/rigbuild/rigbuild/passes/x42"
 )
 
 // writeKeys fills in the pools and the key stream, given every track in the file's order and the count of their keys.
-func writeKeys(f *x42.File, tracks [][]packedKey, total int) {
+func writeKeys(f *x42.File, tracks [][]packedKey, total int, pools *[x42.TracksPerBone]pool) {
 	// After each track's first two, keys are sorted by the frame of the key before. next is the counting sort's table of offsets.
 	head := 2 * len(tracks)
 	next := make([]int32, f.Frames+1)
@@ -23,7 +24,9 @@ func writeKeys(f *x42.File, tracks [][]packedKey, total int) {
 	for frame := range f.Frames {
 		next[frame+1] += next[frame]
 	}
-	pools := [...]pool{newPool(counts[0]), newPool(counts[1]), newPool(counts[2])}
+	for kind := range pools {
+		pools[kind].reset(counts[kind])
+	}
 	f.Keys = make([]x42.Key, total)
 	for t, track := range tracks {
 		kind := t % x42.TracksPerBone
@@ -59,9 +62,12 @@ type pool struct {
 	shift  int
 }
 
-func newPool(most int) pool {
+// reset empties the pool, and makes room for so many values.
+func (p *pool) reset(most int) {
 	size := bits.Len(uint(most * 3 / 2))
-	return pool{values: make([]uint64, 0, most), table: make([]uint16, 1<<size), shift: 64 - size}
+	p.values = slices.Grow(p.values[:0], most)
+	p.table = parallel.Resize(p.table, 1<<size)
+	p.shift = 64 - size
 }
 
 func (p *pool) add(value uint64) uint16 {

@@ -1,6 +1,9 @@
 package x42link
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/rigbuild/rigbuild/diag"
 	"github.com/rigbuild/rigbuild/internal/base/parallel"
 	"github.com/rigbuild/rigbuild/passes/geom"
@@ -14,6 +17,14 @@ type packedKey struct {
 	frame uint16
 	clip  uint16
 }
+
+// keyScratch is memory that one file after another uses.
+type keyScratch struct {
+	tracks [][]packedKey
+	pools  [x42.TracksPerBone]pool
+}
+
+var keyScratches = sync.Pool{New: func() any { return new(keyScratch) }}
 
 // linkTimeline lays the clips end to end.
 func (l *linker) linkTimeline() error {
@@ -39,10 +50,15 @@ func (l *linker) linkTimeline() error {
 			Fixf("lower fps, or spread the clips over several targets that share a skeleton_lock")
 	}
 	grids := [...]optimize.Grids{optimize.Position: l.Plan.PositionGrids(&Profile), optimize.Scale: l.Plan.ScaleGrids(&Profile)}
-	tracks := make([][]packedKey, len(l.order)*x42.TracksPerBone)
+	scratch := keyScratches.Get().(*keyScratch)
+	defer keyScratches.Put(scratch)
+	count := len(l.order) * x42.TracksPerBone
+	tracks := slices.Grow(scratch.tracks[:0], count)[:count]
+	scratch.tracks = tracks
 	parallel.For(len(l.order), func(bone int) {
 		for kind := range optimize.Kinds {
-			tracks[optimize.TrackIndex(bone, kind)] = l.joinTrack(l.order[bone], kind, &grids)
+			track := &tracks[optimize.TrackIndex(bone, kind)]
+			*track = l.joinTrack((*track)[:0], l.order[bone], kind, &grids)
 		}
 	})
 	f.ClipKeys = make([]int, len(l.Clips))
@@ -54,13 +70,13 @@ func (l *linker) linkTimeline() error {
 		total += len(track)
 	}
 	if total <= x42.MaxCount {
-		writeKeys(f.File, tracks, total)
+		writeKeys(f.File, tracks, total, &scratch.pools)
 	}
 	return nil
 }
 
-// joinTrack returns a track over the whole timeline, without the keys that lie between two equal ones.
-func (l *linker) joinTrack(planned int, kind optimize.Kind, grids *[2]optimize.Grids) []packedKey {
+// joinTrack fills an empty track over the whole timeline, without the keys that lie between two equal ones.
+func (l *linker) joinTrack(track []packedKey, planned int, kind optimize.Kind, grids *[2]optimize.Grids) []packedKey {
 	pack := func(vector geom.Vec3, rotation geom.Quat) uint64 {
 		if kind == optimize.Rotation {
 			q := x42.PackRotation(rotation)
@@ -77,13 +93,13 @@ func (l *linker) joinTrack(planned int, kind optimize.Kind, grids *[2]optimize.G
 			vector = bone.Local.S
 		}
 		value := pack(vector, bone.Local.R)
-		return []packedKey{{value: value}, {value: value, frame: last}}
+		return append(track, packedKey{value: value}, packedKey{value: value, frame: last})
 	}
 	most := 0
 	for _, clip := range l.Clips {
 		most += 1 + len(clip.Keys.Tracks.Of(optimize.TrackIndex(planned, kind)))
 	}
-	track := make([]packedKey, 0, most)
+	track = slices.Grow(track, most)
 	add := func(key packedKey) {
 		if n := len(track); n >= 2 && track[n-1].value == key.value && track[n-2].value == key.value {
 			track = track[:n-1]
