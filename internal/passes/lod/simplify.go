@@ -48,7 +48,7 @@ func newSimplifier(full *surface) *simplifier {
 		full:     full,
 		corners:  slices.Clone(full.corners),
 		pointOf:  slices.Clone(full.pointOf),
-		topology: full.topology.clone(),
+		topology: full.cloneTopology(),
 		drawn:    full.drawn(full.corners),
 		quadrics: make([]quadric, points*full.effort.fitPoses),
 		areas:    make([]float32, points),
@@ -71,7 +71,7 @@ func (s *simplifier) copyInto(other *simplifier) *simplifier {
 		full:     s.full,
 		corners:  append(other.corners[:0], s.corners...),
 		pointOf:  append(other.pointOf[:0], s.pointOf...),
-		topology: s.topology.clone(),
+		topology: s.cloneTopology(),
 		drawn:    s.drawn,
 		moves:    slices.Clone(s.moves), // a candidate may hold the other's
 		quadrics: append(other.quadrics[:0], s.quadrics...),

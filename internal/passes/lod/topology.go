@@ -22,7 +22,7 @@ func newTopology(triangles []triangle, points int) *topology {
 	return t
 }
 
-func (t *topology) clone() topology {
+func (t *topology) cloneTopology() topology {
 	return topology{slices.Clone(t.triangles), slices.Clone(t.firstCorner), slices.Clone(t.nextCorner)}
 }
 
