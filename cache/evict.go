@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -30,7 +28,7 @@ func (c *Cache) entries() (list []entry) {
 		for _, file := range files {
 			name := file.Name()
 			if info, err := file.Info(); err == nil && info.Mode().IsRegular() && isEntryName(name) {
-				pack, _ := strconv.ParseUint(strings.TrimPrefix(name, namePrefix), 16, 64)
+				pack := packID(name)
 				if dir != c.packs.dir {
 					pack = 0
 				}

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -63,5 +64,27 @@ func TestAFrameWithAByteFlippedGivesAnErrorOrTheLengthAskedFor(t *testing.T) {
 		if err == nil && len(got) != 500 {
 			t.Errorf("byte %d: got %d bytes", i, len(got))
 		}
+	}
+}
+
+// The first format named a pack by its ID alone, and compressed frames with Snappy.
+func TestABlobInAnEarlierFormatCountsAsEvicted(t *testing.T) {
+	f := newFolder(t, 0)
+	var it item
+	f.with(func(c *Cache) { it = store(c, 1, 1000) })
+	f.with(func(c *Cache) {
+		earlier := filepath.Join(f.Dir, "packs", fmt.Sprintf("rigbuild-%016x", it.location.Pack))
+		must(t, os.Remove(c.packs.path(it.location.Pack)))
+		must(t, os.WriteFile(earlier, []byte("\xe8\x03\x00\x00\x04\x00\x00\x00\xe8\x07\x00a"), 0o666))
+		if c.Blob(it.location, Sum(valueOf(1, 1000))) != nil || !c.Evicted(it.location) {
+			t.Error("the blob is not missing")
+		}
+	})
+	if len(f.warnings) > 0 {
+		t.Errorf("the warnings are %q", f.warnings)
+	}
+	must(t, Collect(f.Options, 0))
+	if left, _ := os.ReadDir(filepath.Join(f.Dir, "packs")); len(left) > 0 {
+		t.Errorf("emptying the cache leaves %v", left)
 	}
 }

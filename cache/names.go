@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rigbuild/rigbuild/internal/base/safefile"
@@ -14,6 +16,21 @@ const (
 	setAsideSuffix = ".damaged"
 	freshSuffix    = ".new"
 )
+
+// frameFormat must get another even value whenever frames are encoded differently. It is mixed into the names of
+// packs, so a version that shares the folder takes the blobs that it cannot decode for evicted, and not for damaged.
+const frameFormat = 2
+
+func packName(id uint64) string { return fmt.Sprintf("%s%016x", namePrefix, id^frameFormat) }
+
+// packID is the inverse of packName. It returns 0 for the name of no pack.
+func packID(name string) uint64 {
+	number, err := strconv.ParseUint(strings.TrimPrefix(name, namePrefix), 16, 64)
+	if err != nil {
+		return 0
+	}
+	return number ^ frameFormat
+}
 
 // isEntryName reports whether a name is that of a pack or a snapshot, or of one being written.
 func isEntryName(name string) bool {

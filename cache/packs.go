@@ -2,7 +2,6 @@ package cache
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"math/rand/v2"
@@ -48,7 +47,7 @@ const (
 )
 
 func (p *packs) path(id uint64) string {
-	return filepath.Join(p.dir, fmt.Sprintf("%s%016x", namePrefix, id))
+	return filepath.Join(p.dir, packName(id))
 }
 
 // reserve makes sure of a pack with room, and counts size against it.
