@@ -65,6 +65,9 @@ func (s *Session) Build(ctx context.Context, patterns []schema.Pattern) (*Result
 		s.writeSnapshot(key, last, result, out.logStamp())
 	}
 	s.judgeWarnings(result, patterns) // the snapshot keeps each job's own messages
+	if s.store != nil {
+		s.store.Written() // until then the cache keeps the last values in memory
+	}
 	return result, nil
 }
 
