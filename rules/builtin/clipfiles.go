@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/rigbuild/rigbuild/cache"
 	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/engine/tree"
 	"github.com/rigbuild/rigbuild/rules"
@@ -37,6 +38,9 @@ type indexKey struct {
 
 type clipIndex struct {
 	export.ClipIndex
+	// The digests are those of the source and of each clip file, as they were indexed.
+	sourceDigest cache.Digest
+	fileDigests  []cache.Digest
 	// seen holds all the files that were read for it.
 	seen *tree.View
 }
@@ -78,24 +82,42 @@ func (l *clipLibrary) without(source rules.Source) []rules.Source {
 
 // openClipFiles gives an input, which has its source, the clip files that its settings choose from.
 func (e *Export) openClipFiles(run *rules.Run, in *export.Input) (err error) {
-	files := e.ClipFiles
-	if e.Settings.Clips != nil && len(files) > 0 && in.Source.Source.Present() {
+	if e.Settings.Clips != nil && len(e.ClipFiles) > 0 && in.Source.Source.Present() {
 		index, err := e.indexClips(run, in)
 		if err != nil {
 			return err
 		}
-		var chosen []int
-		in.Takes, chosen = index.Choose(in)
-		if in.Takes != nil {
-			files = nil
-			for _, i := range chosen {
-				files = append(files, e.ClipFiles[i])
-			}
+		if takes, chosen := index.Choose(in); takes != nil {
+			in.Takes = takes
+			return e.openChosenFiles(run, in, index, chosen)
 		}
 	}
-	in.ClipFiles, err = e.Scene.openAsClipFiles(run, files)
+	in.ClipFiles, err = e.Scene.openAsClipFiles(run, e.ClipFiles)
 	return err
 }
+
+// openChosenFiles starts the job again, with a new index, if a file was saved after an earlier job indexed it.
+func (e *Export) openChosenFiles(run *rules.Run, in *export.Input, index *clipIndex, chosen []int) (err error) {
+	var files []rules.Source
+	for _, i := range chosen {
+		files = append(files, e.ClipFiles[i])
+	}
+	in.ClipFiles, err = e.Scene.openAsClipFiles(run, files)
+	if err != nil {
+		return err
+	}
+	changed := digestOf(&in.Source) != index.sourceDigest
+	for f, i := range chosen {
+		changed = changed || digestOf(&in.ClipFiles[f].GatherInput) != index.fileDigests[i]
+	}
+	if changed {
+		e.Scene.library.indexes.Clear()
+		return engine.ErrChanged
+	}
+	return nil
+}
+
+func digestOf(file *export.GatherInput) cache.Digest { return file.Source.Content().Digest() }
 
 func (s *Scene) openAsClipFiles(run *rules.Run, sources []rules.Source) (clipFiles []export.ClipFile, err error) {
 	files, err := run.OpenAll(sources)
@@ -109,7 +131,7 @@ func (s *Scene) openAsClipFiles(run *rules.Run, sources []rules.Source) (clipFil
 }
 
 // indexClips returns the index that the export shares with the source's others, and notes what that depends on.
-func (e *Export) indexClips(run *rules.Run, in *export.Input) (*export.ClipIndex, error) {
+func (e *Export) indexClips(run *rules.Run, in *export.Input) (*clipIndex, error) {
 	library := &e.Scene.library
 	if _, err := run.OpenAll(library.declared.made); err != nil { // each job must await the converters for itself
 		return nil, err
@@ -119,7 +141,7 @@ func (e *Export) indexClips(run *rules.Run, in *export.Input) (*export.ClipIndex
 		return e.readClipIndex(t, run, *in)
 	})
 	run.Files.Include(index.seen)
-	return &index.ClipIndex, err
+	return &index, err
 }
 
 func (e *Export) readClipIndex(t *engine.Task, run *rules.Run, in export.Input) (index clipIndex, err error) {
@@ -130,6 +152,10 @@ func (e *Export) readClipIndex(t *engine.Task, run *rules.Run, in export.Input) 
 	in.ClipFiles, clipsErr = e.Scene.openAsClipFiles(ofClips, e.ClipFiles)
 	err = errors.Join(sourceErr, clipsErr)
 	if err == nil {
+		index.sourceDigest = digestOf(&in.Source)
+		for i := range in.ClipFiles {
+			index.fileDigests = append(index.fileDigests, digestOf(&in.ClipFiles[i].GatherInput))
+		}
 		index.ClipIndex, err = e.Format.IndexClips(t, &in)
 	}
 	ofClips.Files.ShareAll()

@@ -139,7 +139,8 @@ func (x *ClipIndex) withRelated(chosen []int, in *Input) []int {
 	return slices.Compact(all)
 }
 
-// fitsChoice reports whether the files have the chosen takes. If not, one was saved after it was indexed.
+// fitsChoice reports whether the files have the chosen takes. If not, a file that one refers to was saved after
+// they were indexed.
 func (s *Scene) fitsChoice() bool {
 	choice := s.in.Takes
 	if choice == nil {
