@@ -80,8 +80,14 @@ var applyMorphsPass = engine.NewPass("apply_morphs", func(_ *engine.Task, in *mo
 // storeSavedShape makes the vertices those of the saved shape, for engines that ignore default weights. A glTF
 // source has made that choice itself.
 func (s *Scene) storeSavedShape(t *engine.Task) error {
-	isSaved := func(morph model.Morph) bool { return morph.Saved != 0 }
-	if slices.Contains(gltf.Reader.Extensions, s.in.Source.Format) || !slices.ContainsFunc(morphsOf(s.Morphs), isSaved) {
+	if !s.Morphs.Present() || slices.Contains(gltf.Reader.Extensions, s.in.Source.Format) {
+		return nil
+	}
+	morphs, err := s.Morphs.Load(t)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(*morphs, func(morph model.Morph) bool { return morph.Saved != 0 }) {
 		return nil
 	}
 	out, err := savedShapePass.Run(t, s.morphsInput())

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rigbuild/rigbuild/internal/testing/synth/fbxwrite"
 )
 
 func (w *workspace) expectGathered(r *result, subjects ...string) {
@@ -167,5 +169,22 @@ func TestLFSPointersGetOneMessage(t *testing.T) {
 			t.Fatalf("the command is given %d times:\n%s", n, r.stderr)
 		}
 		settle()
+	}
+}
+
+func TestEditOfSettingsForASourceWithBlendShapes(t *testing.T) {
+	for _, percent := range []float64{0, 40} {
+		s := new(fbxwrite.Scene)
+		face := s.Geometry(s.Model("face", "Mesh", nil), []float64{0, 0, 0, 1, 0, 0, 0, 1, 0}, []int32{0, 1, 2})
+		shapes := s.Object("Deformer", "", "BlendShape").Into(face)
+		smile := s.Object("Deformer", "smile", "BlendShapeChannel", fbxwrite.Property("DeformPercent", percent)).Into(shapes)
+		s.Object("Geometry", "", "Shape").Into(smile).
+			Add(fbxwrite.New("Indexes", fbxwrite.Ints{1}), fbxwrite.New("Vertices", fbxwrite.Reals{0, 0, 4}))
+		const build = "scene \"face\" { src = \"face.fbx\" }\nglb \"glb\" {\nscene = \":face\"\nflatten = %t\n}\n"
+		w := newWorkspace(t, files{"WORKSPACE.hcl": "", "face.fbx": string(s.ASCII()), "BUILD.hcl": fmt.Sprintf(build, false)})
+		w.build()
+		w.write("BUILD.hcl", fmt.Sprintf(build, true))
+		w.expectGathered(w.build())
+		w.expectClean()
 	}
 }
