@@ -35,9 +35,13 @@ func (s *scene) readPlacement(texture *object) model.Placement {
 
 	// A Placement offsets first and then turns about the image's centre, so the offset makes up for the difference.
 	fromCentre := translation.Add(turnPivot).Sub(geom.Vec3{X: 0.5, Y: 0.5})
+	fromCentre.Z = 0
 	forTurn := geom.AxisAngle(geom.Vec3{Z: 1}, -angles.Z).Rotate(fromCentre).Sub(fromCentre)
 	forScale := scalePivot.Sub(scalePivot.Mul(scale))
 	offset := translation.Add(forTurn).Add(forScale)
+	if !geom.Finite(offset.X + offset.Y) { // every number that is used goes into the offset
+		return model.Placement{More: true, MaterialOnly: true}
+	}
 	placement := model.Placement{
 		Repeat:       [2]float64{scale.X, scale.Y},
 		Offset:       [2]float64{offset.X, offset.Y},

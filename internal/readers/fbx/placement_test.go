@@ -36,6 +36,7 @@ func TestTexturePlacement(t *testing.T) {
 		"about a pivot":     {"FBX SDK", []*w.Node{quarterTurn, prop("TextureRotationPivot", 0.5, 0.5, 0)}, 1, 1},
 		"scale comes first": {"FBX SDK", []*w.Node{quarterTurn, prop("Scaling", 2, 3, 1), prop("Translation", 0.25, 0.5, 0)}, 0.25, 2.5},
 		"scaling pivot":     {"FBX SDK", []*w.Node{prop("Scaling", 2, 2, 1), prop("TextureScalingPivot", 0.5, 0.5, 0)}, 1.5, -0.5},
+		"W is not used":     {"FBX SDK", []*w.Node{quarterTurn, prop("Translation", 0.25, 0, math.NaN())}, 0.25, 1},
 		"Blender's radians": {"Blender (stable FBX IO)", []*w.Node{prop("Rotation", 0, 0, math.Pi/2)}, 0, 1},
 	} {
 		p := placementOf(t, test.creator, test.properties...)
@@ -44,14 +45,17 @@ func TestTexturePlacement(t *testing.T) {
 		sin, cos := math.Sincos(p.Rotation)
 		u := 0.5 + x*cos - y*sin
 		v := 0.5 + x*sin + y*cos
-		if math.Hypot(u-test.u, v-test.v) > 1e-6 || p.More {
+		if isNear := math.Hypot(u-test.u, v-test.v) < 1e-6; !isNear || p.More {
 			t.Errorf("%s: %+v looks up (%v, %v), want (%v, %v)", name, p, u, v, test.u, test.v)
 		}
 	}
 }
 
 func TestPlacementThatIsNotCarriedIsMarked(t *testing.T) {
-	for _, property := range []*w.Node{prop("Rotation", 30, 0, 0), prop("UVSwap", 1)} {
+	for _, property := range []*w.Node{
+		prop("Rotation", 30, 0, 0), prop("UVSwap", 1),
+		prop("Rotation", 0, 0, math.NaN()), prop("Scaling", math.Inf(1), 1, 1), prop("TextureRotationPivot", math.NaN(), 0, 0),
+	} {
 		if p := placementOf(t, "FBX SDK", property); !p.More {
 			t.Errorf("got %+v", p)
 		}
