@@ -57,7 +57,7 @@ pasted into a target or its export_settings.`,
 
 func (a *app) printPairings(run *rules.Run, in *export.Input) error {
 	if len(in.ClipFiles) == 0 {
-		a.printf("no clip files")
+		a.printf("the export uses no clip file")
 	}
 	pairings, err := in.ListPairings(run.Task)
 	for _, pairing := range pairings {

@@ -39,7 +39,11 @@ func newExport(source rules.Source, scene *Scene, settings *Settings) *Export {
 func (e *Export) job() *rules.Job {
 	job := &rules.Job{Outputs: []string{e.Output}, Run: e.run, Detail: e}
 	job.Sources = []rules.Source{e.Source}
-	e.Scene.library.declared.addTo(job)
+	if e.Settings.Clips == nil { // it opens them all, so they count toward its memory and its share of the progress
+		job.Sources = append(job.Sources, e.ClipFiles...)
+	} else {
+		e.Scene.library.declared.addTo(job)
+	}
 	job.Accepted = e.Settings.acceptList()
 	job.Outputs = append(job.Outputs, e.chainOutputs()...)
 	job.Sources = append(job.Sources, e.Settings.presets.hiveFiles...)

@@ -2,22 +2,22 @@ package reliability
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 
-	"github.com/rigbuild/rigbuild/cache"
-	"github.com/rigbuild/rigbuild/engine"
 	"github.com/rigbuild/rigbuild/internal/driver"
+	"github.com/rigbuild/rigbuild/rules"
 	"github.com/rigbuild/rigbuild/schema"
 )
 
-// buildWhileSaving runs one job at a time, and writes a file when the first has ended.
-func (w *workspace) buildWhileSaving(name, text string) {
-	save := sync.OnceFunc(func() { w.write(name, text) })
-	session := driver.Open(driver.Options{
-		Root: w.root, Rules: allRules(), Cache: cache.Options{Dir: w.cache}, Engine: engine.Options{Parallel: 1},
-		Finished: func(*driver.Outcome) { save() },
-	})
+// buildWith runs one job at a time, with the hooks of some options. Every job must be built.
+func (w *workspace) buildWith(options driver.Options) {
+	options.Root = w.root
+	options.Rules = allRules()
+	options.Cache.Dir = w.cache
+	options.Engine.Parallel = 1
+	session := driver.Open(options)
 	defer session.Close()
 	pattern, err := schema.ParsePattern("//...", "")
 	must(w.t, err)
@@ -44,12 +44,28 @@ func TestTakesAreIndexedAgainIfAFileIsSavedDuringABuild(t *testing.T) {
 				"BUILD.hcl": fmt.Sprintf(heroScene, "auto") +
 					clipTarget(0, `clips = ["lib_jump"]`) + clipTarget(1, `clips = ["idle", "lib_run"]`),
 			})
-			w.buildWhileSaving(tt.file, tt.text)
+			save := sync.OnceFunc(func() { w.write(tt.file, tt.text) })
+			w.buildWith(driver.Options{Finished: func(*driver.Outcome) { save() }})
 			if w.outputs()["t1.glb"] != cleanOutputs(t, w.sources())["t1.glb"] {
 				t.Error("the job that started after the save has other clips than a clean build")
 			}
 			w.build()
 			w.expectClean()
 		})
+	}
+}
+
+// The sizes of a job's Sources decide how many jobs may wait for a server at once.
+func TestOnlyAJobThatOpensAllClipFilesHasThemAsSources(t *testing.T) {
+	sources := clipStudio(1, 3)
+	sources["p1/BUILD.hcl"] = clipTarget(1, "")
+	var counts []int
+	newWorkspace(t, sources).buildWith(driver.Options{Planned: func(jobs []*rules.Job) {
+		for _, job := range jobs {
+			counts = append(counts, len(job.Sources))
+		}
+	}})
+	if !slices.Equal(counts, []int{1, 4}) {
+		t.Errorf("the jobs have %v sources", counts)
 	}
 }
