@@ -43,11 +43,12 @@ func Difference(rig, file Side, clips []*model.Clip, byConvention Matcher) strin
 	}
 	// Controls and face bones are posed by moving them, so only the chains count.
 	body := newBodyPlan(rig)
+	if unpaired && body.isMostlyUnpaired(b.twins) {
+		return "its bones"
+	}
 	resized = b.withoutStretched(resized, clips, own)
 	turned = slices.DeleteFunc(turned, func(n int32) bool { return slidesIn(clips, b.twins[n]) })
 	switch {
-	case unpaired && body.isMostlyUnpaired(b.twins):
-		return "its bones"
 	case body.matters(resized) && math.Abs(median(b.sizeRatios(links, clips, own, theirs))-1) > 0.1:
 		return "its size"
 	case body.matters(resized):
@@ -117,7 +118,11 @@ func slidesIn(clips []*model.Clip, n int32) bool {
 func (b *binder) withoutStretched(nodes []int32, clips []*model.Clip, own model.Pose) []int32 {
 	const posesPerClip = 16
 	file := b.file.Rig
-	order := file.Order()
+	var ends []int32
+	for _, n := range nodes {
+		ends = append(ends, b.twins[n], b.twins[b.rig.Rig.SourceParent(n)])
+	}
+	order := file.WithAncestors(ends)
 	pose := make(model.Pose, len(file.Nodes))
 	shortest := slices.Repeat([]float64{math.Inf(1)}, len(own))
 	longest := make([]float64, len(own))

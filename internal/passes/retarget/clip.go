@@ -53,22 +53,28 @@ func newSourcePlayer(rig *model.Rig, clip *model.Clip, m *Map) *sourcePlayer {
 	return s
 }
 
-// needs lists the nodes that must be posed to know the given ones.
-func (s *sourcePlayer) needs(nodes []int32) []int32 {
+// sourceNodes is a part of the source. Only positions are found for the nodes that are not turned, which is much quicker.
+type sourceNodes struct{ order, turned []int32 }
+
+// needs returns the part that must be posed to know the positions of some nodes, and the turns and sizes of others.
+func (s *sourcePlayer) needs(placed, turned []int32) sourceNodes {
+	turned = slices.DeleteFunc(turned, func(n int32) bool { return n == none })
+	slices.Sort(turned)
+	turned = slices.Compact(turned)
 	var carriers []int32
-	for _, n := range nodes {
-		if n != none {
-			carriers = append(carriers, s.carriers[n])
-		}
+	for _, n := range slices.Concat(placed, turned) {
+		carriers = append(carriers, s.carriers[n])
 	}
-	return s.rig.WithAncestors(carriers)
+	return sourceNodes{s.rig.WithAncestors(carriers), turned}
 }
 
-func (s *sourcePlayer) play(sample int, order []int32) {
-	s.clip.Pose(s.rig, order, sample, s.pose)
-	for _, n := range order {
-		world := s.pose[s.carriers[n]].TRS()
+func (s *sourcePlayer) play(sample int, nodes sourceNodes) {
+	s.clip.Pose(s.rig, nodes.order, sample, s.pose)
+	for _, n := range nodes.order {
 		s.at[n] = s.facing.Rotate(s.pose[n].O)
+	}
+	for _, n := range nodes.turned {
+		world := s.pose[s.carriers[n]].TRS()
 		s.turn[n] = s.facing.Mul(world.R).Mul(s.reference.turn[n])
 		s.size[n] = 1
 		if s.reference.size[n] > geom.ZeroScale {
@@ -82,6 +88,8 @@ type player struct {
 	*Map
 	state
 	source *sourcePlayer
+	// toHips is the part of Order that places the body's hips.
+	toHips []int32
 	// floor is the height of the clip's floor, over the one that the map assumes.
 	floor float64
 	// solved marks the nodes whose turn is not their leader's.
@@ -102,11 +110,14 @@ func (m *Map) Clip(clip *model.Clip, target, source *model.Rig) *model.Clip {
 		Map: m, state: newState(len(m.Bones)), source: newSourcePlayer(source, clip, m),
 		solved: make([]bool, len(m.Bones)), goals: make([]goal, len(m.Limbs)),
 	}
+	if m.Body.Pelvis != none {
+		p.toHips = p.orderToHips(nil)
+	}
 	p.findFootsteps(clip)
-	sourceOrder := p.sourcesOf(m.Order)
+	sources := p.sourcesOf(m.Order)
 	out := newRecorder(m, target, clip.Samples())
 	for sample := range clip.Samples() {
-		p.source.play(sample, sourceOrder)
+		p.source.play(sample, sources)
 		if p.shifts != nil {
 			p.shift = atTime(p.shifts, clip.Time(sample))
 		}
@@ -121,16 +132,21 @@ func (m *Map) Clip(clip *model.Clip, target, source *model.Rig) *model.Clip {
 	return out.clip(clip)
 }
 
-// sourcesOf lists the source's nodes that must be posed to pose some of the target's.
-func (p *player) sourcesOf(order []int32) []int32 {
-	nodes := slices.Clone(p.Body.SourceHips)
+// sourcesOf returns the part of the source that must be posed to pose some of the target's nodes.
+func (p *player) sourcesOf(order []int32) sourceNodes {
+	var turned []int32
 	for _, n := range order {
-		nodes = append(nodes, p.Bones[n].From, p.Bones[n].To)
+		bone := &p.Bones[n]
+		turned = append(turned, bone.From, bone.To)
+		if bone.Move == Sliding {
+			turned = append(turned, p.source.rig.SourceParent(bone.From))
+		}
 	}
+	placed := slices.Clone(p.Body.SourceHips)
 	for i := range p.Limbs {
-		nodes = append(nodes, p.Limbs[i].SourceHip, p.Limbs[i].SourceTip)
+		placed = append(placed, p.Limbs[i].SourceHip, p.Limbs[i].SourceTip)
 	}
-	return p.source.needs(nodes)
+	return p.source.needs(placed, turned)
 }
 
 // follow turns the bones as the source's are turned, and carries the body.
@@ -157,7 +173,7 @@ func (p *player) follow(order []int32) {
 		return
 	}
 	p.at[body.Pelvis] = geom.Vec3{}
-	p.place(order)
+	p.place(p.toHips)
 	p.at[body.Pelvis] = p.hipsGoal().Sub(centre(p.at, body.Hips))
 	p.place(order)
 }

@@ -38,7 +38,7 @@ func (p *player) findFootsteps(clip *model.Clip) {
 		return
 	}
 	order := p.orderToHips(legs)
-	sourceOrder := p.sourcesOf(order)
+	sources := p.sourcesOf(order)
 
 	p.shifts = make([]geom.Vec3, clip.Frames)
 	p.steps = make([]footsteps, len(p.Limbs))
@@ -52,7 +52,7 @@ func (p *player) findFootsteps(clip *model.Clip) {
 	turns := make([]geom.Quat, clip.Frames)
 	lowest := slices.Repeat([]float64{math.Inf(1)}, clip.Frames)
 	for frame := range clip.Frames {
-		p.source.play(frame, sourceOrder)
+		p.source.play(frame, sources)
 		p.follow(order)
 		turns[frame] = p.turn[p.Body.Pelvis]
 		for _, i := range legs {
@@ -91,7 +91,7 @@ func (p *player) findFootsteps(clip *model.Clip) {
 	}
 }
 
-// orderToHips returns the part of Order that places the first joints of some limbs.
+// orderToHips returns the part of Order that places the hips, and the first joints of some limbs.
 func (p *player) orderToHips(limbs []int) []int32 {
 	needed := make([]bool, len(p.Bones))
 	for _, i := range limbs {
