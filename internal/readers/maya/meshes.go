@@ -54,6 +54,9 @@ func (r *reader) addMeshes(meshes []dagInstance) error {
 		}
 		// A clip file binds its skins too, since that may add nodes which the rig has.
 		skin := r.bind(shared.history.Skin, mesh)
+		if r.req.Options.ClipsOnly && skin != nil && skin.err == nil && !skin.doubled && len(skin.joints) > len(r.src.Binds) {
+			r.src.Binds = skin.joints
+		}
 		if len(shared.history.Bones) > 0 {
 			skin = r.bindBones(shared.history.Bones, mesh)
 		}
