@@ -36,10 +36,10 @@ pasted into a target or its export_settings.`,
 				return a.eachExport(command.Context(), args[0], query, a.printPairings)
 			}
 			return a.eachSkeleton(command.Context(), args[0], query, func(list *export.NameList, _ *rules.Placeholders) error {
-				final := func(bone int) string { return list.Names.Bones[bone].Final }
+				final := func(bone int) string { return list.ExportedNames[bone] }
 				switch {
 				case query.json:
-					a.printf("%s", bytes.TrimSpace(list.Chains.JSON(final)))
+					a.printf("%s", bytes.TrimSpace(list.Exported.JSON(final)))
 				case asHCL:
 					a.printf("%s", bytes.TrimSpace(list.Chains.HCL(func(bone int) string { return list.Skeleton[bone].Name })))
 				default:
@@ -76,7 +76,7 @@ func (a *app) printPairings(run *rules.Run, in *export.Input) error {
 }
 
 func (a *app) printChains(list *export.NameList, name func(bone int) string) {
-	found := &list.Chains
+	found := &list.Exported
 	if found.Pelvis == model.None {
 		a.printf("no skeleton")
 		return

@@ -106,15 +106,36 @@ func (s *Scene) writeChains(t *engine.Task) error {
 	if !s.in.Naming.Chains {
 		return nil
 	}
-	in := writeChainsInput{Labelled: s.labelled, Names: s.FinalNames, Root: model.None}
-	isRootPin := func(pin chains.Pin) bool { return strings.EqualFold(pin.Label, "Root") }
-	if s.root != nil && !slices.ContainsFunc(s.in.Naming.Pins, isRootPin) {
-		in.Root = s.root.Node
-	}
-	files, err := writeChainsPass.Run(t, in)
+	files, err := writeChainsPass.Run(t, writeChainsInput{Labelled: s.labelled, Names: s.FinalNames, Root: s.rootChainNode()})
 	s.ChainsJSON = files.JSON
 	s.chainsScript = files.Python
 	return err
+}
+
+// rootChainNode returns the node that root_motion moves. It is None if there is none, or if a pin sets the Root chain.
+func (s *Scene) rootChainNode() int32 {
+	isRootPin := func(pin chains.Pin) bool { return strings.EqualFold(pin.Label, "Root") }
+	if s.root == nil || slices.ContainsFunc(s.in.Naming.Pins, isRootPin) {
+		return model.None
+	}
+	return s.root.Node
+}
+
+// exportedChains returns the chains with a node as their Root, unless that is None, and the name of each of their bones.
+func exportedChains(found *chains.Result, skeleton model.Skeleton, root int32, names *model.Names) (*chains.Result, []string) {
+	if root != model.None {
+		bone := slices.IndexFunc(skeleton, func(b model.Bone) bool { return b.Node == root })
+		if bone < 0 { // it was added after labelling
+			bone = len(skeleton)
+			skeleton = slices.Concat(skeleton, model.Skeleton{{Node: root}})
+		}
+		found = found.WithRoot(bone)
+	}
+	boneNames := make([]string, len(skeleton))
+	for i, bone := range skeleton {
+		boneNames[i] = names.Nodes[bone.Node]
+	}
+	return found, boneNames
 }
 
 type (
@@ -128,18 +149,8 @@ type (
 )
 
 var writeChainsPass = engine.NewPass("write_chains", func(_ *engine.Task, in *writeChainsInput) (chainFiles, error) {
-	skeleton := *in.Labelled.Skeleton.Get()
-	result := in.Labelled.Chains.Get()
-	if in.Root != model.None {
-		bone := slices.IndexFunc(skeleton, func(b model.Bone) bool { return b.Node == in.Root })
-		if bone < 0 { // it was added after labelling
-			bone = len(skeleton)
-			skeleton = slices.Concat(skeleton, model.Skeleton{{Node: in.Root}})
-		}
-		result = result.WithRoot(bone)
-	}
-	names := in.Names.Get()
-	name := func(bone int) string { return names.Nodes[skeleton[bone].Node] }
+	result, names := exportedChains(in.Labelled.Chains.Get(), *in.Labelled.Skeleton.Get(), in.Root, in.Names.Get())
+	name := func(bone int) string { return names[bone] }
 	return chainFiles{engine.Make(new(result.JSON(name))), engine.Make(new(result.Python(name)))}, nil
 })
 

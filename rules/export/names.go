@@ -78,11 +78,21 @@ type NameList struct {
 	Skeleton model.Skeleton
 	Chains   chains.Result
 	Names    naming.Result
+	// Exported is Chains with the Root that root_motion sets, and ExportedNames has the final name of each of its bones.
+	Exported      chains.Result
+	ExportedNames []string
 	// Faults would fail an export, but leave names to show.
 	Faults []diag.Message
 }
 
-var listNamesPass = engine.NewPass("list_names", func(t *engine.Task, in *nameInput) (NameList, error) {
+type listNamesInput struct {
+	Naming nameInput
+	// Root is the node that root_motion moves, or None.
+	Root int32
+}
+
+var listNamesPass = engine.NewPass("list_names", func(t *engine.Task, listed *listNamesInput) (NameList, error) {
+	in := &listed.Naming
 	result, err := in.apply(&t.Log)
 	if result.Bones == nil && err != nil {
 		return NameList{}, err
@@ -93,6 +103,10 @@ var listNamesPass = engine.NewPass("list_names", func(t *engine.Task, in *nameIn
 	}
 	if found := in.Labelled.Chains.Get(); found != nil {
 		list.Chains = *found
+		final := result.Names(list.Skeleton, in.Names.Get(), in.Rig.Get())
+		exported, names := exportedChains(found, list.Skeleton, listed.Root, final)
+		list.Exported = *exported
+		list.ExportedNames = names
 	}
 	return list, nil
 })
@@ -117,11 +131,16 @@ func (in *Input) ListNames(t *engine.Task, withChains bool) (NameList, error) {
 	if err := s.label(t, withChains || in.Naming.Options.Presets.Rig != ""); err != nil {
 		return NameList{}, err
 	}
+	if withChains {
+		if err := s.findRoot(t); err != nil {
+			return NameList{}, err
+		}
+	}
 	input, err := s.nameInput(t)
 	if err != nil {
 		return NameList{}, err
 	}
-	return listNamesPass.Run(t, input)
+	return listNamesPass.Run(t, listNamesInput{input, s.rootChainNode()})
 }
 
 // resolve runs the first steps of an export, which need no mesh and no format.
