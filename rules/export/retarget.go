@@ -108,11 +108,17 @@ func (s *Scene) pairSkeletons(t *engine.Task, file *Gathered) (engine.Value[reta
 	if err != nil {
 		return engine.Value[retarget.Map]{}, err
 	}
+	var firstFrame engine.Value[model.Rig]
+	if len(file.Clips) > 0 {
+		if firstFrame, err = firstFramePass.Run(t, firstFrameInput{file.Rig, file.Skin, file.Clips[0]}); err != nil {
+			return engine.Value[retarget.Map]{}, err
+		}
+	}
 	options := &s.in.Naming.Options
 	return pairPass.Run(t, pairInput{
 		Names: s.source.names, Rig: s.source.rig, Bind: bind, Pivots: pivots, Pins: s.in.Naming.Pins,
 		ClipNames: file.Names, ClipRig: file.Rig, ClipSkin: file.Skin, ClipPins: s.in.Retargeting.Pins,
-		Uses: uses, ClipUses: clipUses,
+		Uses: uses, ClipUses: clipUses, FirstFrame: firstFrame,
 		Joints: options.Joints, SourceNaming: options.Source, Library: library,
 	})
 }
@@ -132,6 +138,21 @@ var bindPosePass = engine.NewPass("find_bind_pose", func(_ *engine.Task, in *bin
 	return engine.Make(new(in.Rig.Get().BindPose(in.Skin.Get().Influences))), nil
 })
 
+type firstFrameInput struct {
+	Rig  engine.Value[model.Rig]
+	Skin engine.Value[model.Skin]
+	Clip engine.Value[model.Clip]
+}
+
+// The first frame is a step of its own so that an edit of later ones pairs nothing again. It is absent for a file with a
+// skin, whose bind pose serves better.
+var firstFramePass = engine.NewPass("find_first_frame", func(_ *engine.Task, in *firstFrameInput) (engine.Value[model.Rig], error) {
+	if len(in.Skin.Get().Influences) > 0 {
+		return engine.Value[model.Rig]{}, nil
+	}
+	return engine.Make(retarget.InFirstFrame(in.Rig.Get(), in.Clip.Get())), nil
+})
+
 type pivotsInput struct{ Details engine.Value[model.Details] }
 
 // The pivots are a step of their own so that an edit of other details pairs nothing again.
@@ -144,6 +165,7 @@ type pairInput struct {
 	Names, ClipNames engine.Value[model.Names]
 	Rig, ClipRig     engine.Value[model.Rig]
 	Bind             engine.Value[model.Bound]
+	FirstFrame       engine.Value[model.Rig]
 	ClipSkin         engine.Value[model.Skin]
 	Uses, ClipUses   engine.Value[[]model.Use]
 	Pins, ClipPins   []chains.Pin
@@ -156,7 +178,7 @@ var pairPass = engine.NewPass("pair_skeletons", func(_ *engine.Task, in *pairInp
 	options := naming.Options{Joints: in.Joints, Source: in.SourceNaming, Library: in.Library.whole()}
 	target := retarget.Side{Names: in.Names.Get(), Rig: in.Rig.Get(), Bind: in.Bind.Get(), Uses: usesOf(in.Uses)}
 	target.Pivots = *in.Pivots.Get()
-	source := retarget.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get(), Uses: usesOf(in.ClipUses)}
+	source := retarget.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get(), FirstFrame: in.FirstFrame.Get(), Uses: usesOf(in.ClipUses)}
 	if binds := in.ClipSkin.Get().Influences; len(binds) > 0 {
 		source.Bind = new(source.Rig.BindPose(binds))
 	}

@@ -10,14 +10,14 @@ import (
 
 // preferBindPoses puts each side in its bind pose, where that is a better rest pose than the one it was saved in.
 func (p *pairer) preferBindPoses() {
+	saved := p.source
 	// Twins that are saved at rest are related well by that.
 	if !p.congruent || p.source.posed {
 		if bound := p.source.bound(); bound != nil && bound.standsOnFloor() {
 			p.source = bound
-			p.Reference = bound.reference(nil)
 		}
 	}
-	if p.congruent && p.Reference == nil && (!p.target.posed || p.source.posed) {
+	if p.congruent && p.source == saved && (!p.target.posed || p.source.posed) {
 		return
 	}
 	// A saved pose that is symmetric may still be a crouch or a bow.

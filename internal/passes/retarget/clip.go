@@ -34,21 +34,15 @@ func newSourcePlayer(rig *model.Rig, clip *model.Clip, m *Map) *sourcePlayer {
 	if len(m.SourceTips) > 0 {
 		rig = &model.Rig{Nodes: slices.Concat(rig.Nodes, m.SourceTips)}
 	}
-	facing := m.Facing
 	count := len(rig.Nodes)
 	s := &sourcePlayer{
 		state: newState(count), reference: newState(count),
-		rig: rig, clip: clip, facing: facing, carriers: rig.Carriers(), pose: rig.RestPose(),
+		rig: rig, clip: clip, facing: m.Facing, carriers: rig.Carriers(), pose: rig.RestPose(),
 	}
 	for n, carrier := range s.carriers {
-		world := s.pose[carrier].TRS()
-		s.reference.at[n] = facing.Rotate(world.T)
-		s.reference.turn[n] = facing.Mul(world.R).Inverse()
-		s.reference.size[n] = world.S.MaxAbs()
-	}
-	for n, node := range m.Reference {
-		s.reference.at[n] = node.At
-		s.reference.turn[n] = node.Rotation.Inverse()
+		s.reference.at[n] = m.Reference[n].At
+		s.reference.turn[n] = m.Reference[n].Rotation.Inverse()
+		s.reference.size[n] = s.pose[carrier].TRS().S.MaxAbs()
 	}
 	return s
 }
@@ -106,8 +100,9 @@ type player struct {
 
 // Clip restates a clip of the source for the target. The rigs are those that the map was made from.
 func (m *Map) Clip(clip *model.Clip, target, source *model.Rig) *model.Clip {
+	playing := newSourcePlayer(source, clip, m)
 	p := &player{
-		Map: m, state: newState(len(m.Bones)), source: newSourcePlayer(source, clip, m),
+		Map: m.rolled(playing), state: newState(len(m.Bones)), source: playing,
 		solved: make([]bool, len(m.Bones)), goals: make([]goal, len(m.Limbs)),
 	}
 	if m.Body.Pelvis != none {

@@ -16,6 +16,8 @@ type Side struct {
 	Rig   *model.Rig
 	// Bind is the pose that the mesh was bound in, or nil.
 	Bind *model.Bound
+	// FirstFrame is a source's Rig, posed as its first clip starts. It may be nil.
+	FirstFrame *model.Rig
 	// Uses is evidence for the labeller, or nil.
 	Uses []model.Use
 	// Pivots has the nodes that turn about a point other than their origin.
@@ -67,6 +69,8 @@ type limb struct {
 	// A sprawled leg goes out sideways, as a spider's does.
 	planted, sprawled bool
 	onMarker          bool
+	// straight is set if the saved pose bends the knee or elbow too little to show its axis.
+	straight bool
 }
 
 func (l *limb) tip() int32    { return last(l.joints) }
@@ -81,7 +85,7 @@ func forwardOf(found *chains.Result) geom.Vec3 {
 	case "-X":
 		return geom.Vec3{X: -1}
 	}
-	return geom.Vec3{Z: 1}
+	return plusZ
 }
 
 // newCreature measures a side in the pose that rig was saved in, turned by facing.
@@ -119,6 +123,7 @@ func newCreature(side Side, rig *model.Rig, facing geom.Quat) *creature {
 	c.standing = c.isStanding()
 	c.exactFloor = c.standing
 	for _, l := range c.limbs {
+		l.straight = l.ankle >= 2 && c.bend(l, 1) <= 15*geom.Degree
 		l.standingHeight = l.height
 		if c.standing && !l.sprawled {
 			l.standingHeight = c.at[l.tip()].Y

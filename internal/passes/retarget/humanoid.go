@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rigbuild/rigbuild/internal/passes/chains"
+	"github.com/rigbuild/rigbuild/internal/passes/chains/words"
 	"github.com/rigbuild/rigbuild/passes/geom"
 )
 
@@ -53,13 +54,6 @@ func (c *creature) findFall() {
 	}
 }
 
-// hidesFacing reports whether the saved pose is no guide to which way the clips face: the creature has fallen, or it
-// faces along X only roughly, as in a frame of a strafe. Its clips then face +Z, as nearly all do.
-func (c *creature) hidesFacing() bool {
-	hips := level(c.betweenChains("RightLeg", "LeftLeg")).Unit()
-	return c.fallen || c.posed && forwardOf(c.chains).X != 0 && math.Abs(hips.Dot(c.forward)) > 0.2
-}
-
 // isHumanoid reports whether a creature has human legs and is upright at ease. One with a tail may lean as a dinosaur does.
 func (r *poser) isHumanoid() bool {
 	trunk := r.trunk()
@@ -103,12 +97,35 @@ func (r *poser) standUp() {
 	r.untwist(trunk, body)
 	r.unbend(trunk)
 	if head := r.chains.Chain("Head"); head != nil && r.node(head.Start()) == last(trunk) && mayStand {
-		// However a creature holds and turns its body, it looks ahead.
-		r.turns[last(trunk)] = geom.NoRotation()
+		r.turns[last(trunk)] = r.faceAhead(last(trunk))
 	}
 	r.standOnBothLegs(body, mayStand && !r.fallen)
 	r.upright = true
 	r.standing = true
+}
+
+// faceAhead returns the turn that makes a head look ahead. In a frame of motion, a pair of eyes or ears shows how it is
+// turned. Failing that, it is taken to look ahead already, however the body is held.
+func (r *poser) faceAhead(head int32) geom.Quat {
+	var sums [2]geom.Vec3
+	var counts [2]int
+	for _, n := range r.children[head] {
+		sense := words.Read(words.Split(r.Names.Nodes[n]))
+		for i, side := range []words.Sense{words.Left, words.Right} {
+			if sense.Has(side) {
+				sums[i] = sums[i].Add(r.at[n])
+				counts[i]++
+			}
+		}
+	}
+	apart := sums[0].Sub(sums[1])
+	if !r.posed || counts[0] != counts[1] || level(apart).Len() < 0.01*r.length(r.limbs[0].joints) {
+		return geom.NoRotation()
+	}
+	// The face's sides are named as the body's are.
+	apart = apart.Scale(math.Copysign(1, r.betweenChains("RightLeg", "LeftLeg").Dot(r.girdle("Leg"))))
+	heading := geom.AxisAngle(up, angleAbout(up, apart, r.left))
+	return geom.Between(heading.Rotate(apart), r.left).Mul(heading)
 }
 
 // girdle returns the step to the left between the starts of a pair of chains, or zero if there is no such pair.

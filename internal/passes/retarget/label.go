@@ -28,7 +28,6 @@ type matches struct {
 // label finds both sides' chains, and the bones that pair without them.
 func label(target, source *Side, steering Steering) (matches, error) {
 	target.skeleton = model.NewSkeleton(target.Names, target.Rig, nil).WithUses(target.Uses)
-	source.skeleton = model.NewSkeleton(source.Names, source.Rig, nil).WithUses(source.Uses)
 	if target.Bind != nil {
 		for i := range target.skeleton {
 			target.skeleton[i].Position = target.Bind.Pose[target.skeleton[i].Node].O
@@ -39,15 +38,21 @@ func label(target, source *Side, steering Steering) (matches, error) {
 		// The pins may hold only after reparent. If they are wrong even then, label_chains says so.
 		own, ownErr = target.label(nil, steering.Naming)
 	}
-	index := source.skeleton.Index()
-	theirs, theirErr := source.label(slices.DeleteFunc(slices.Clone(steering.SourcePins), func(pin chains.Pin) bool {
-		_, fault := index.Find(pin.Start)
-		return !pin.Remove && fault != nil && fault.Cause == model.UnknownBone
-	}), steering.Naming)
+	theirs, theirErr := source.labelSource(steering)
 	if err := errors.Join(ownErr, theirErr); err != nil {
 		return matches{}, err
 	}
 	return match(target.skeleton, source.skeleton, own, theirs), nil
+}
+
+// labelSource finds a source's skeleton and labels it, with those pins whose bones it has.
+func (s *Side) labelSource(steering Steering) ([]naming.Name, error) {
+	s.skeleton = model.NewSkeleton(s.Names, s.Rig, nil).WithUses(s.Uses)
+	index := s.skeleton.Index()
+	return s.label(slices.DeleteFunc(slices.Clone(steering.SourcePins), func(pin chains.Pin) bool {
+		_, fault := index.Find(pin.Start)
+		return !pin.Remove && fault != nil && fault.Cause == model.UnknownBone
+	}), steering.Naming)
 }
 
 // label finds a side's chains, and returns the identity of each bone.

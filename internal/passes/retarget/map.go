@@ -25,7 +25,7 @@ type Map struct {
 	Scale float64
 	// SourceTips are nodes to add to the source, at the ends of limbs that are a single joint. Bones may have such too.
 	SourceTips []model.Node
-	// Reference has an entry for each node of the source. If it is empty, the saved pose is the reference pose.
+	// Reference has an entry for each node of the source.
 	Reference []Reference
 	// Bones has an entry for each node of the target, and Order lists them with each after its Leader.
 	Bones  []Bone
@@ -33,6 +33,7 @@ type Map struct {
 	Body   Body
 	Limbs  []Limb
 	Twists []Twist
+	Rolls  []Roll
 	// Pairs describes the pairing, for people.
 	Pairs []ChainPair
 }

@@ -33,6 +33,9 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	if first, isBetter := source.fromFirstFrame(steering); isBetter {
+		return Pair(target, first, steering)
+	}
 	if len(target.skeleton) == 0 || len(source.skeleton) == 0 {
 		return nil, mismatch(target, source)
 	}
@@ -56,6 +59,7 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	p.sharedAxes = p.source.posed && p.axesAgree()
 	p.startBones()
 	if p.congruent {
+		p.Reference = p.source.reference(nil)
 		p.pairCongruent()
 	} else {
 		p.poseSource()
@@ -74,17 +78,9 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	}
 	p.Order = leaders.Order()
 	p.align()
+	p.listRolls()
 	p.describe()
 	return &p.Map, nil
-}
-
-// face measures the source, turned to face as the target does.
-func (p *pairer) face(source Side) {
-	p.Facing = geom.AxisAngle(up, angleAbout(up, forwardOf(source.chains), p.target.forward))
-	p.source = newCreature(source, source.Rig, p.Facing)
-	if p.target.hasHumanLegs() {
-		p.source.findFall()
-	}
 }
 
 func (p *pairer) toNodes(bones []int) []int32 {

@@ -83,9 +83,14 @@ func (r *poser) straightenWrist(l *limb) {
 		}
 	}
 	hand.theirs = r.step(l.joints[l.ankle-1], l.joints[l.ankle])
-	hand.ownSide = r.betweenChains(side+"Pinky", side+"Index")
+	hand.ownSide = r.acrossPalm(l)
 	hand.theirSide = r.hingeAxis(l, 1).Cross(hand.theirs)
 	r.wrists[l.tip()] = hand.apply(geom.NoRotation())
+}
+
+// acrossPalm returns the step from an arm's little finger to its index finger, or zero if it lacks either.
+func (c *creature) acrossPalm(l *limb) geom.Vec3 {
+	return c.betweenChains(l.Side.String()+"Pinky", l.Side.String()+"Index")
 }
 
 // straightRuns maps each inner bone of a tail or finger to the bones before and after it.
