@@ -110,7 +110,7 @@ func (s *Scene) pairSkeletons(t *engine.Task, file *Gathered) (engine.Value[reta
 	}
 	var firstFrame engine.Value[model.Rig]
 	if len(file.Clips) > 0 {
-		if firstFrame, err = firstFramePass.Run(t, firstFrameInput{file.Rig, file.Skin, file.Clips[0]}); err != nil {
+		if firstFrame, err = firstFramePass.Run(t, firstFrameInput{file.Rig, file.Clips[0]}); err != nil {
 			return engine.Value[retarget.Map]{}, err
 		}
 	}
@@ -140,16 +140,11 @@ var bindPosePass = engine.NewPass("find_bind_pose", func(_ *engine.Task, in *bin
 
 type firstFrameInput struct {
 	Rig  engine.Value[model.Rig]
-	Skin engine.Value[model.Skin]
 	Clip engine.Value[model.Clip]
 }
 
-// The first frame is a step of its own so that an edit of later ones pairs nothing again. It is absent for a file with a
-// skin, whose bind pose serves better.
+// The first frame is a step of its own so that an edit of later ones pairs nothing again.
 var firstFramePass = engine.NewPass("find_first_frame", func(_ *engine.Task, in *firstFrameInput) (engine.Value[model.Rig], error) {
-	if len(in.Skin.Get().Influences) > 0 {
-		return engine.Value[model.Rig]{}, nil
-	}
 	return engine.Make(retarget.InFirstFrame(in.Rig.Get(), in.Clip.Get())), nil
 })
 
@@ -174,13 +169,22 @@ type pairInput struct {
 	Library          loadedLibrary
 }
 
+// source returns the clip file's side, in the pose that rig has.
+func (in *pairInput) source(rig *model.Rig) retarget.Side {
+	side := retarget.Side{Names: in.ClipNames.Get(), Rig: rig, Uses: usesOf(in.ClipUses)}
+	if binds := in.ClipSkin.Get().Influences; len(binds) > 0 {
+		side.Bind = new(rig.BindPose(binds))
+	}
+	return side
+}
+
 var pairPass = engine.NewPass("pair_skeletons", func(_ *engine.Task, in *pairInput) (engine.Value[retarget.Map], error) {
 	options := naming.Options{Joints: in.Joints, Source: in.SourceNaming, Library: in.Library.whole()}
 	target := retarget.Side{Names: in.Names.Get(), Rig: in.Rig.Get(), Bind: in.Bind.Get(), Uses: usesOf(in.Uses)}
 	target.Pivots = *in.Pivots.Get()
-	source := retarget.Side{Names: in.ClipNames.Get(), Rig: in.ClipRig.Get(), FirstFrame: in.FirstFrame.Get(), Uses: usesOf(in.ClipUses)}
-	if binds := in.ClipSkin.Get().Influences; len(binds) > 0 {
-		source.Bind = new(source.Rig.BindPose(binds))
+	source := in.source(in.ClipRig.Get())
+	if in.FirstFrame.Present() {
+		source.FirstFrame = new(in.source(in.FirstFrame.Get()))
 	}
 	paired, err := retarget.Pair(target, source, retarget.Steering{Pins: in.Pins, SourcePins: in.ClipPins, Naming: options})
 	if err != nil {

@@ -16,8 +16,8 @@ type Side struct {
 	Rig   *model.Rig
 	// Bind is the pose that the mesh was bound in, or nil.
 	Bind *model.Bound
-	// FirstFrame is a source's Rig, posed as its first clip starts. It may be nil.
-	FirstFrame *model.Rig
+	// FirstFrame is a source as its first clip starts. It may be nil.
+	FirstFrame *Side
 	// Uses is evidence for the labeller, or nil.
 	Uses []model.Use
 	// Pivots has the nodes that turn about a point other than their origin.

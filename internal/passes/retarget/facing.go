@@ -48,23 +48,22 @@ func InFirstFrame(rig *model.Rig, clip *model.Clip) *model.Rig {
 // fromFirstFrame returns the side in its first frame if it was saved after a turn or a fall. That is so if the first
 // frame stands facing +Z and the saved pose does not. The side must have its chains.
 func (s Side) fromFirstFrame(steering Steering) (first Side, ok bool) {
-	if s.FirstFrame == nil || s.Bind != nil || len(s.skeleton) == 0 {
+	if s.FirstFrame == nil || len(s.skeleton) == 0 {
 		return s, false
 	}
 	saved := newCreature(s, s.Rig, geom.NoRotation())
 	saved.findFall()
-	// A rest pose that faces along X is that of a rig built so.
-	isTurned := saved.forward.Z < 0 || saved.posed && saved.forward != plusZ
-	if !isTurned && !saved.fallen {
+	if saved.forward == plusZ && !saved.fallen {
 		return s, false
 	}
-	first = s
-	first.Rig = s.FirstFrame
-	first.FirstFrame = nil
+	first = *s.FirstFrame
 	if _, err := first.labelSource(steering); err != nil {
 		return s, false
 	}
 	start := newCreature(first, first.Rig, geom.NoRotation())
 	start.findFall()
+	if start.posed && s.Bind == nil && !saved.posed && saved.forward.X != 0 {
+		return s, false // the only rest pose would be lost, and the rig may be built facing along X
+	}
 	return first, !start.fallen && start.forward == plusZ && start.heading().Z > 0.7
 }

@@ -23,13 +23,25 @@ func TestAFileSavedAfterATurnFacesAsItsFirstFrame(t *testing.T) {
 		want := rig.walks(t)
 		for _, degrees := range []float64{-150, -90, 110, 180} {
 			source, clip := turnedInStride(human(), aboutY(degrees*geom.Degree), walk())
-			source.FirstFrame = InFirstFrame(source.Rig, clip)
+			source.FirstFrame = &Side{Names: source.Names, Rig: InFirstFrame(source.Rig, clip)}
 			got := play(t, rig.side(), source, clip, Steering{})
 			pelvis := rig.find("pelvis")
 			if gap := last(got)[pelvis].Sub(last(want)[pelvis]); max(gap.Z.Len(), gap.O.Len()) > 1e-3 {
 				t.Errorf("saved at %g degrees, the %s ends at %v, want %v", degrees, name, last(got)[pelvis], last(want)[pelvis])
 			}
 		}
+	}
+}
+
+func TestARestPoseMayFaceAwayFromItsClips(t *testing.T) {
+	rig, from := dog(0.4), dog(0.6)
+	motion := append([]model.Pose{from.posed(nil, geom.Vec3{})}, sway(from)...)
+	source, clip := from.save(file{}, motion)
+	want := play(t, rig.side(), source, clip, Steering{})
+	for _, degrees := range []float64{-90, 90, 180} {
+		source, clip := from.save(file{axes: 2, rest: map[string]geom.Quat{"root": aboutY(degrees * geom.Degree)}}, motion)
+		source.FirstFrame = &Side{Names: source.Names, Rig: InFirstFrame(source.Rig, clip)}
+		expectSame(t, rig, play(t, rig.side(), source, clip, Steering{}), want)
 	}
 }
 
@@ -103,7 +115,7 @@ func TestOddSkeletonsGiveNumbersOrAnError(t *testing.T) {
 		rig, from := odd(random), odd(random)
 		target := rig.side()
 		source, clip := turnedInStride(from, aboutY(7*random.Float64()), from.shrugs())
-		source.FirstFrame = InFirstFrame(source.Rig, clip)
+		source.FirstFrame = &Side{Names: source.Names, Rig: InFirstFrame(source.Rig, clip)}
 		if seed%3 == 0 {
 			source.Bind = &model.Bound{Pose: from.posed(nil, geom.Vec3{})}
 			target.Bind = &model.Bound{Pose: rig.posed(map[string]geom.Quat{"spine": aboutX(0.2)}, geom.Vec3{})}
