@@ -70,10 +70,10 @@ func Finish(src *Source, opts Options, log *diag.Log) (*model.Scene, error) {
 	scene.Rig = tree.rig()
 	if !opts.ClipsOnly {
 		addDetails(&scene.Details, tree, opts)
-		scene.Details.Pivots = listPivots(&scene, tree)
 		addAims(&scene, tree)
 		scene.Details.ClipScopes = listClipScopes(tree)
 	}
+	scene.Details.Pivots = listPivots(&scene, tree)
 	scene.Morphs = tree.morphs
 	nameScene(&scene, tree, needed, opts, log)
 	scene.Names.Visibility = describeVisibility(tree, chosen, left.showable)

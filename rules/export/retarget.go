@@ -108,6 +108,10 @@ func (s *Scene) pairSkeletons(t *engine.Task, file *Gathered) (engine.Value[reta
 	if err != nil {
 		return engine.Value[retarget.Map]{}, err
 	}
+	clipPivots, err := pivotsPass.Run(t, pivotsInput{file.Details})
+	if err != nil {
+		return engine.Value[retarget.Map]{}, err
+	}
 	var firstFrame engine.Value[model.Rig]
 	if len(file.Clips) > 0 {
 		if firstFrame, err = firstFramePass.Run(t, firstFrameInput{file.Rig, file.Clips[0]}); err != nil {
@@ -118,7 +122,7 @@ func (s *Scene) pairSkeletons(t *engine.Task, file *Gathered) (engine.Value[reta
 	return pairPass.Run(t, pairInput{
 		Names: s.source.names, Rig: s.source.rig, Bind: bind, Pivots: pivots, Pins: s.in.Naming.Pins,
 		ClipNames: file.Names, ClipRig: file.Rig, ClipSkin: file.Skin, ClipPins: s.in.Retargeting.Pins,
-		Uses: uses, ClipUses: clipUses, FirstFrame: firstFrame,
+		Uses: uses, ClipUses: clipUses, ClipPivots: clipPivots, FirstFrame: firstFrame,
 		Joints: options.Joints, SourceNaming: options.Source, Library: library,
 	})
 }
@@ -156,22 +160,22 @@ var pivotsPass = engine.NewPass("list_pivots", func(_ *engine.Task, in *pivotsIn
 })
 
 type pairInput struct {
-	Pivots           engine.Value[[]model.Pivot]
-	Names, ClipNames engine.Value[model.Names]
-	Rig, ClipRig     engine.Value[model.Rig]
-	Bind             engine.Value[model.Bound]
-	FirstFrame       engine.Value[model.Rig]
-	ClipSkin         engine.Value[model.Skin]
-	Uses, ClipUses   engine.Value[[]model.Use]
-	Pins, ClipPins   []chains.Pin
-	Joints           []naming.Joint
-	SourceNaming     naming.Presets
-	Library          loadedLibrary
+	Pivots, ClipPivots engine.Value[[]model.Pivot]
+	Names, ClipNames   engine.Value[model.Names]
+	Rig, ClipRig       engine.Value[model.Rig]
+	Bind               engine.Value[model.Bound]
+	FirstFrame         engine.Value[model.Rig]
+	ClipSkin           engine.Value[model.Skin]
+	Uses, ClipUses     engine.Value[[]model.Use]
+	Pins, ClipPins     []chains.Pin
+	Joints             []naming.Joint
+	SourceNaming       naming.Presets
+	Library            loadedLibrary
 }
 
 // source returns the clip file's side, in the pose that rig has.
 func (in *pairInput) source(rig *model.Rig) retarget.Side {
-	side := retarget.Side{Names: in.ClipNames.Get(), Rig: rig, Uses: usesOf(in.ClipUses)}
+	side := retarget.Side{Names: in.ClipNames.Get(), Rig: rig, Uses: usesOf(in.ClipUses), Pivots: *in.ClipPivots.Get()}
 	if binds := in.ClipSkin.Get().Influences; len(binds) > 0 {
 		side.Bind = new(rig.BindPose(binds))
 	}

@@ -25,6 +25,7 @@ type sourcePlayer struct {
 	clip     *model.Clip
 	facing   geom.Quat
 	carriers []int32
+	centres  []model.Pivot
 	pose     model.Pose
 	// reference is the reference pose, with each turn as the inverse of the node's rotation.
 	reference state
@@ -37,7 +38,7 @@ func newSourcePlayer(rig *model.Rig, clip *model.Clip, m *Map) *sourcePlayer {
 	count := len(rig.Nodes)
 	s := &sourcePlayer{
 		state: newState(count), reference: newState(count),
-		rig: rig, clip: clip, facing: m.Facing, carriers: rig.Carriers(), pose: rig.RestPose(),
+		rig: rig, clip: clip, facing: m.Facing, carriers: rig.Carriers(), centres: m.SourceCentres, pose: rig.RestPose(),
 	}
 	for n, carrier := range s.carriers {
 		s.reference.at[n] = m.Reference[n].At
@@ -66,6 +67,9 @@ func (s *sourcePlayer) play(sample int, nodes sourceNodes) {
 	s.clip.Pose(s.rig, nodes.order, sample, s.pose)
 	for _, n := range nodes.order {
 		s.at[n] = s.facing.Rotate(s.pose[n].O)
+	}
+	for _, pivot := range s.centres {
+		s.at[pivot.Node] = s.facing.Rotate(s.pose[pivot.Node].Point(pivot.Point))
 	}
 	for _, n := range nodes.turned {
 		world := s.pose[s.carriers[n]].TRS()

@@ -25,8 +25,14 @@ type Side struct {
 
 	skeleton model.Skeleton
 	chains   *chains.Result
+	// centres has, for a source of plain nodes, the pivots that stand for its joints.
+	centres []model.Pivot
 	// tips has, by label, the nodes that withTips added to Rig.
 	tips map[string]int32
+}
+
+func (s *Side) isJointless() bool {
+	return !slices.ContainsFunc(s.skeleton, func(b model.Bone) bool { return b.Joint })
 }
 
 // creature is a Side in its reference pose.
@@ -103,11 +109,14 @@ func newCreature(side Side, rig *model.Rig, facing geom.Quat) *creature {
 		chained:  make([]bool, count),
 	}
 	c.pelvis = c.node(side.chains.Pelvis)
-	jointless := !slices.ContainsFunc(side.skeleton, func(b model.Bone) bool { return b.Joint })
+	jointless := side.isJointless()
 	for n, node := range rig.Nodes {
 		c.rest[n] = node.Rest
 		c.at[n] = facing.Rotate(c.pose[n].O)
 		c.carried[n] = int32(n) == c.pelvis || node.Parent != none && c.carried[node.Parent]
+	}
+	for _, pivot := range side.centres {
+		c.at[pivot.Node] = facing.Rotate(c.pose[pivot.Node].Point(pivot.Point))
 	}
 	for _, bone := range side.skeleton {
 		if bone.Parent != none && (bone.Joint || jointless || words.Read(words.Split(bone.Name)).Has(words.Marker)) {

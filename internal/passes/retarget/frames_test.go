@@ -143,3 +143,28 @@ func (f *figure) shrugs() (poses []model.Pose) {
 	}
 	return poses
 }
+
+func TestASourceOfFrozenPartsTurnsAboutItsPivots(t *testing.T) {
+	from := human()
+	// Each part's origin is the world's, as when its transform has been frozen.
+	frozen := func(pose model.Pose) model.Pose {
+		parts := make(model.Pose, len(pose))
+		for n, joint := range pose {
+			parts[n] = joint
+			parts[n].O = joint.Point(from.at[n].Scale(-1))
+		}
+		return parts
+	}
+	var motion []model.Pose
+	for _, pose := range walk() {
+		motion = append(motion, frozen(pose))
+	}
+	source, clip := from.save(file{}, motion)
+	for n := range source.Rig.Nodes {
+		source.Rig.Nodes[n].Rest = geom.NoTRS()
+		source.Rig.Nodes[n].Role = model.Transform
+		source.Pivots = append(source.Pivots, model.Pivot{Point: from.at[n], Node: int64(n)})
+	}
+	rig := dwarf()
+	expectSame(t, rig, play(t, rig.side(), source, clip, Steering{}), rig.walks(t))
+}

@@ -48,11 +48,26 @@ func label(target, source *Side, steering Steering) (matches, error) {
 // labelSource finds a source's skeleton and labels it, with those pins whose bones it has.
 func (s *Side) labelSource(steering Steering) ([]naming.Name, error) {
 	s.skeleton = model.NewSkeleton(s.Names, s.Rig, nil).WithUses(s.Uses)
+	if s.isJointless() {
+		s.centreOnPivots()
+	}
 	index := s.skeleton.Index()
 	return s.label(slices.DeleteFunc(slices.Clone(steering.SourcePins), func(pin chains.Pin) bool {
 		_, fault := index.Find(pin.Start)
 		return !pin.Remove && fault != nil && fault.Cause == model.UnknownBone
 	}), steering.Naming)
+}
+
+// centreOnPivots puts each bone where it turns. The origins of parts whose transforms were frozen lie anywhere.
+func (s *Side) centreOnPivots() {
+	s.centres = s.Pivots
+	pose := s.Rig.RestPose()
+	for _, pivot := range s.Pivots {
+		pose[pivot.Node].O = pose[pivot.Node].Point(pivot.Point)
+	}
+	for i := range s.skeleton {
+		s.skeleton[i].Position = pose[s.skeleton[i].Node].O
+	}
 }
 
 // label finds a side's chains, and returns the identity of each bone.

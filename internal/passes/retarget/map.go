@@ -25,6 +25,8 @@ type Map struct {
 	Scale float64
 	// SourceTips are nodes to add to the source, at the ends of limbs that are a single joint. Bones may have such too.
 	SourceTips []model.Node
+	// SourceCentres has the nodes of the source that are measured at their pivots.
+	SourceCentres []model.Pivot
 	// Reference has an entry for each node of the source.
 	Reference []Reference
 	// Bones has an entry for each node of the target, and Order lists them with each after its Leader.

@@ -44,6 +44,7 @@ func Pair(target, source Side, steering Steering) (*Map, error) {
 	target = target.withTips()
 	source = source.withTips()
 	p.SourceTips = source.Rig.Nodes[saved:]
+	p.SourceCentres = source.centres
 	p.target = newCreature(target, target.Rig, geom.NoRotation())
 	p.face(source)
 	if p.source.hidesFacing() && source.chains.Facing != target.chains.Facing {

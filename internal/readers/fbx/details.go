@@ -22,7 +22,6 @@ func (s *scene) addDetails(node *gather.Node, m *modelNode) {
 	}
 	readUserProperties(m.Node, extras)
 	node.Extras = extras.JSON()
-	node.Pivot = gather.PivotOf(m.values[rotationPivot], m.values[scalingPivot], m.values[scalingOffset], m.values[scaling])
 	switch subtype := m.subtype(); {
 	case subtype == "Camera":
 		node.Camera = s.readCamera(owner)

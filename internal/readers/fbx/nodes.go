@@ -130,6 +130,7 @@ func (s *scene) addNode(o *object, parent int, defaults *modelNode) {
 			At(node.Name).Fixf("export the file again")
 	}
 	node.Rest = m.trs()
+	node.Pivot = gather.PivotOf(m.values[rotationPivot], m.values[scalingPivot], m.values[scalingOffset], m.values[scaling])
 	if !s.options.ClipsOnly {
 		s.addDetails(&node, m)
 	}

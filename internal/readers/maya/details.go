@@ -27,12 +27,12 @@ var lightTypes = map[string]model.LightType{
 
 // addDetails gives a transform its extra attributes, and the camera or light among its children.
 func (r *reader) addDetails(at dagInstance, children []graph.Instance) {
+	node := &r.src.Nodes[at.node]
+	node.Pivot = gather.PivotOf(vectorOf(at.Node, "rp"), vectorOf(at.Node, "sp"), vectorOf(at.Node, "spt"), vectorOf(at.Node, "s"))
 	if r.req.Options.ClipsOnly {
 		return
 	}
-	node := &r.src.Nodes[at.node]
 	node.Extras = extraAttributes(at.Node)
-	node.Pivot = gather.PivotOf(vectorOf(at.Node, "rp"), vectorOf(at.Node, "sp"), vectorOf(at.Node, "spt"), vectorOf(at.Node, "s"))
 	node.Control = at.Node.Type != "transform"
 	for _, child := range children {
 		shape := child.Node
