@@ -68,7 +68,11 @@ func (p *player) findFootsteps(clip *model.Clip) {
 	for _, i := range legs {
 		l, steps := &p.Limbs[i], &p.steps[i]
 		steps.lowest = min(max(slices.Min(lifts[i])-p.floor, 0), float64(0.1*l.SourceLength))
-		fit := p.fitStance(l, spans[i])
+		fit := p.mirrorStance(l, spans[i])
+		for frame, span := range spans[i] {
+			spans[i][frame] = span.Add(fit)
+		}
+		fit = fit.Add(p.fitStance(l, spans[i]))
 		steps.stance = steps.stance.Add(fit)
 		stiffness := lifts[i]
 		for frame, lift := range lifts[i] {
@@ -109,17 +113,27 @@ func (p *player) orderToHips(limbs []int) []int32 {
 	return slices.DeleteFunc(slices.Clone(p.Order), func(n int32) bool { return !needed[n] })
 }
 
+// mirrorStance returns how far to move the path of a foot that follows one of the other side, so that it is as far
+// out as that one is. Otherwise a wide stance would cross the legs. The path is given as for fitStance.
+func (p *player) mirrorStance(l *Limb, spans []geom.Vec3) geom.Vec3 {
+	rest := p.Bones[last(l.Joints)].At.Sub(p.Bones[l.Joints[0]].At)
+	return l.Across.Scale(-2 * mean(spans).Sub(rest).Dot(l.Across))
+}
+
+func mean(points []geom.Vec3) (sum geom.Vec3) {
+	for _, point := range points {
+		sum = sum.Add(point)
+	}
+	return sum.Scale(1 / float64(len(points)))
+}
+
 // fitStance returns how far to move a foot's whole path, given as steps from the hip in the body's frame. A sprawled
 // source may walk with its feet far from where they rest, and a sprawled target may rest with no reach to spare.
 func (p *player) fitStance(l *Limb, spans []geom.Vec3) (fit geom.Vec3) {
 	step := func(from, to int) geom.Vec3 { return p.Bones[l.Joints[to]].At.Sub(p.Bones[l.Joints[from]].At) }
 	tip := len(l.Joints) - 1
 	if l.SourceSprawled && !l.Sprawled {
-		var sum geom.Vec3
-		for _, span := range spans {
-			sum = sum.Add(span)
-		}
-		return level(step(0, tip).Sub(sum.Scale(1 / float64(len(spans)))))
+		return level(step(0, tip).Sub(mean(spans)))
 	}
 	if !l.Sprawled {
 		return fit

@@ -50,6 +50,9 @@ func (p *pairer) pairLimb(own *limb) {
 		if !direct && !own.sprawled {
 			solved.Spare = t.spareHinge(own, solved.Hinges)
 		}
+		if own.Side != theirs.Side {
+			solved.Across = up.Cross(t.forward)
+		}
 		solved.Sprawled = own.sprawled
 		solved.SourceSprawled = theirs.sprawled
 		solved.OnMarker = own.onMarker

@@ -112,6 +112,8 @@ type Limb struct {
 	Height, SourceHeight float64
 	// Stance is how far the tip rests from where the source's would put it.
 	Stance geom.Vec3
+	// Across is the target's left if the leg follows one of the other side, and else zero.
+	Across geom.Vec3
 	// Flatten is set if only one of the two feet has a ball to roll over.
 	Flatten bool
 	// Toes is, for a foot that has no ball, the level step to where the source's would be.

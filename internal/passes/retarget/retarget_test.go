@@ -192,6 +192,17 @@ func TestAJointAtTheCentreOfMassCarriesTheBody(t *testing.T) {
 	}
 }
 
+func TestAWideStanceSpreadsForelegsToo(t *testing.T) {
+	wide := human().posed(map[string]geom.Quat{"thigh_l": aboutZ(0.3), "thigh_r": aboutZ(-0.3)}, vec(0, -0.04, 0))
+	source, clip := human().save(file{}, []model.Pose{wide})
+	rig := dog(0.6)
+	pose := play(t, rig.side(), source, clip, Steering{})[0]
+	fore, hind := pose[rig.find("hand_l")].O.X, pose[rig.find("ball_l")].O.X
+	if hind < 0.2 || math.Abs(fore-hind) > 0.01 {
+		t.Errorf("the left feet rest 0.1 from the middle, and stand at %g and %g", fore, hind)
+	}
+}
+
 func TestKneesPointForward(t *testing.T) {
 	f := dwarf()
 	for frame, pose := range f.walks(t) {
