@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rigbuild/rigbuild/diag"
@@ -138,7 +139,7 @@ func reportMatch(rig, file Side, twins []int32, log *diag.Log) error {
 	if matched == 0 || joints > 0 && len(missing) == joints {
 		return diag.Errorf(CauseNoBoneMatches,
 			"no bone of this clip file is in the rig: it has %s, and the rig %s",
-			diag.List(boneNames(file)), diag.List(boneNames(rig))).
+			cmp.Or(diag.List(boneNames(file)), "none"), cmp.Or(diag.List(boneNames(rig)), "none")).
 			Fixf("take the file out of clip_files, or name its bones as the rig does")
 	}
 	for _, n := range rig.Names.Props {
