@@ -70,8 +70,6 @@ func (b *binder) bindRun(binding *Binding, run *vertexRun) {
 	remaining := skin.Dropped[first:]
 	var kept [model.MaxWideWeights]float64
 	var w model.WideWeights
-	var stored wideWeights
-	var rounded *model.Weights // what stored and kept were last made from
 	for v := run.start; v < min(run.end, len(skin.Weights)); v++ {
 		var dropped []model.DroppedWeight
 		dropped, remaining = model.CutDropped(remaining, v)
@@ -83,14 +81,10 @@ func (b *binder) bindRun(binding *Binding, run *vertexRun) {
 			continue
 		}
 		dropped = skin.Exported(&w, v, dropped)
-		switch {
-		case b.weightPacker != nil && w.Count > 1:
-			stored = wideWeights{}
-			rounded = nil
+		var stored wideWeights
+		if b.weightPacker != nil && w.Count > 1 {
 			b.packWeights(binding, run, v, &w, &stored, &kept)
-		case rounded == nil || *rounded != skin.Weights[v] || skin.Further != nil: // the copies of a vertex are often neighbours
-			stored = wideWeights{}
-			rounded = &skin.Weights[v]
+		} else {
 			roundWeights(&w, binding.Exported, binding.WeightSteps, &stored, &kept)
 		}
 		mesh.Weights[v] = stored.from(0)

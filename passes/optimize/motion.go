@@ -51,26 +51,11 @@ func vectorMotions(channel *model.Channel[geom.Vec3f]) []VectorMotion {
 }
 
 func boxOf(track []geom.Vec3f) geom.Box {
-	if len(track) == 0 {
-		return geom.EmptyBox()
+	box := geom.EmptyBox()
+	for _, v := range track {
+		box.Add(v.Wide())
 	}
-	low, high := track[0], track[0]
-	for _, v := range track[1:] {
-		low.X, high.X = widened(low.X, high.X, v.X)
-		low.Y, high.Y = widened(low.Y, high.Y, v.Y)
-		low.Z, high.Z = widened(low.Z, high.Z, v.Z)
-	}
-	return geom.Box{Min: low.Wide(), Max: high.Wide()}
-}
-
-func widened(low, high, value float32) (_, _ float32) {
-	if value < low {
-		low = value
-	}
-	if value > high {
-		high = value
-	}
-	return low, high
+	return box
 }
 
 // spread returns the largest Gap between a track's first rotation and any other.
