@@ -65,6 +65,11 @@ func (r MorphRange) Empty() bool { return r.First == r.End }
 // Of returns the morphs of one mesh.
 func (m Morphs) Of(r MorphRange) Morphs { return m[r.First:r.End] }
 
+// AnySaved reports whether some morph has a weight while no clip plays.
+func (m Morphs) AnySaved() bool {
+	return slices.ContainsFunc(m, func(morph Morph) bool { return morph.Saved != 0 })
+}
+
 // TargetNames names each target. An in-between has its weight, in percent, after the morph's name.
 func (m Morphs) TargetNames() (names []string) {
 	taken := NameSet{}

@@ -87,7 +87,7 @@ func (s *Scene) storeSavedShape(t *engine.Task) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(*morphs, func(morph model.Morph) bool { return morph.Saved != 0 }) {
+	if !morphs.AnySaved() {
 		return nil
 	}
 	out, err := savedShapePass.Run(t, s.morphsInput())

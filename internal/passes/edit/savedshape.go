@@ -24,7 +24,7 @@ type SavedShape struct {
 // Invariant: any weights of the old targets give the same positions and normals as before, but for rounding.
 func StoreSavedShape(geometry *model.Geometry, morphs model.Morphs, clips []*model.Clip) SavedShape {
 	held := heldMorphs(morphs, clips)
-	if !slices.ContainsFunc(held, hasSavedWeight) {
+	if !held.AnySaved() {
 		return SavedShape{geometry, morphs, clips}
 	}
 	stored := *geometry
@@ -35,7 +35,7 @@ func StoreSavedShape(geometry *model.Geometry, morphs model.Morphs, clips []*mod
 	for m := range stored.Meshes {
 		mesh := &stored.Meshes[m]
 		old := mesh.Morphs
-		isHeld := slices.ContainsFunc(held.Of(old), hasSavedWeight)
+		isHeld := held.Of(old).AnySaved()
 		if isHeld {
 			addToVertices(mesh, held.Of(old).SavedWeights())
 		}
@@ -60,15 +60,13 @@ func StoreSavedShape(geometry *model.Geometry, morphs model.Morphs, clips []*mod
 	return out
 }
 
-func hasSavedWeight(morph model.Morph) bool { return morph.Saved != 0 }
-
 // heldMorphs returns the morphs with a saved weight of 0 for those that a clip changes. Theirs only tells on
 // which frame the file was saved.
 func heldMorphs(morphs model.Morphs, clips []*model.Clip) model.Morphs {
 	held := slices.Clone(morphs)
 	for i := range morphs {
 		changes := func(clip *model.Clip) bool { return changesWeight(clip, morphs, i) }
-		if hasSavedWeight(morphs[i]) && slices.ContainsFunc(clips, changes) {
+		if morphs[i].Saved != 0 && slices.ContainsFunc(clips, changes) {
 			held[i].Saved = 0
 		}
 	}
